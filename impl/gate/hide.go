@@ -1,0 +1,63 @@
+package gate
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/checkrelay/checkrelay/impl/fault"
+	"github.com/checkrelay/checkrelay/impl/internal/pattern"
+)
+
+// DefaultHide returns the patterns for .env files, other than examples, and for
+// the usual names of private keys.
+func DefaultHide() []string {
+	return []string{
+		".env", ".env.*", "!.env.example", "!.env.sample", "!.env.template", "!.env.dist", "!.env.*.example",
+		"id_rsa", "id_dsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk",
+		"*.pem", "*.key", "*.p12", "*.pfx", "*.ppk",
+	}
+}
+
+// CheckHide fails with [fault.ConfigInvalid] if text is not a pattern for [Options.Hide].
+func CheckHide(text string) error {
+	_, err := parseHide([]string{text})
+	return err
+}
+
+type hideList struct {
+	written  []string
+	patterns pattern.List
+}
+
+func parseHide(written []string) (hideList, error) {
+	hide := hideList{written: written}
+	for _, text := range written {
+		parsed, err := pattern.Parse(foldCase(text))
+		if err != nil {
+			return hideList{}, fault.New(fault.ConfigInvalid, "read hide patterns", fmt.Sprintf("%q %v", text, err),
+				`write it as in .gitignore, such as "*.pem" or "config/secrets/"`)
+		}
+		hide.patterns = append(hide.patterns, parsed)
+	}
+	return hide, nil
+}
+
+// Hides returns the pattern, if any, that hides the slash-separated path or a
+// folder above it. The path need not be a valid address.
+func (w *Workspace) Hides(path string) (pattern string, hidden bool) {
+	path = foldCase(path)
+	for end := 1; end <= len(path); end++ {
+		if end == len(path) || path[end] == '/' {
+			// Any name may be a folder's: hiding must not depend on the disk.
+			if i, hidden := w.hide.patterns.Match(path[:end], true); hidden {
+				return w.hide.written[i], true
+			}
+		}
+	}
+	return "", false
+}
+
+func foldCase(s string) string {
+	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, s)
+}
