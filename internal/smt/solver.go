@@ -1,0 +1,71 @@
+package smt
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/checkrelay/checkrelay/internal/verdict"
+)
+
+// A Solver is a program that reads SMT-LIB 2. It is safe for concurrent use.
+type Solver struct {
+	Name    string
+	Version string
+	path    string
+}
+
+// memoryLimit is what Z3 may use, in MiB.
+const memoryLimit = 4096
+
+// versionTimeout bounds the wait for a solver to name its version.
+const versionTimeout = 30 * time.Second
+
+// Find looks on PATH for the solver "z3" or "cvc5".
+func Find(name string) (*Solver, error) {
+	if name != "z3" && name != "cvc5" {
+		return nil, fmt.Errorf("unknown solver %q: use z3 or cvc5", name)
+	}
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not on PATH: install it, as with `apt install %[1]s` or `brew install %[1]s`", name)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), versionTimeout)
+	defer cancel()
+	command := exec.CommandContext(ctx, path, "--version")
+	command.WaitDelay = time.Second
+	banner, err := command.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s --version: %w", name, err)
+	}
+	version := regexp.MustCompile(`\d+(\.\d+)+`).Find(banner)
+	if version == nil {
+		return nil, fmt.Errorf("%s --version names no version: %.80q", name, banner)
+	}
+	return &Solver{Name: name, Version: string(version), path: path}, nil
+}
+
+// arguments also make the solver give up by itself, a little after we would end it,
+// so that it does not outlive a checker that was killed.
+func (s *Solver) arguments(timeout time.Duration) []string {
+	limit := strconv.FormatInt(min(timeout, 24*time.Hour).Milliseconds()+1000, 10)
+	if s.Name == "cvc5" {
+		return []string{"--lang=smt2", "--incremental", "--produce-models", "--tlimit-per=" + limit}
+	}
+	return []string{"-in", "-smt2", "-t:" + limit, "-memory:" + strconv.Itoa(memoryLimit)}
+}
+
+// Solve answers a standalone script in a process of its own. With no answer, the error says why.
+func (s *Solver) Solve(ctx context.Context, script string, timeout time.Duration) (verdict.Answer, error) {
+	// The solver must not be told what it is expected to say.
+	if first, rest, _ := strings.Cut(script, "\n"); strings.HasPrefix(first, "(set-info :status ") {
+		script = rest
+	}
+	session := s.NewSession(timeout)
+	defer session.Close()
+	return session.check(ctx, script)
+}
