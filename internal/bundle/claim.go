@@ -37,6 +37,7 @@ type Claim struct {
 
 	CutFiles map[string]string `json:"cut_files,omitempty"` // by the cut's name
 	Breaches []string          `json:"breaches,omitempty"`
+	Dangling string            `json:"dangling,omitempty"` // a name under cuts that leads nowhere
 
 	Standing Standing `json:"standing"`
 	Reasons  []string `json:"reasons,omitempty"` // why it does not hold
@@ -85,7 +86,9 @@ func (c *Claim) judge(r *Report) {
 	for _, breach := range c.Breaches {
 		c.fault(Breached, "%s", breach)
 	}
-	if c.Cuts != nil && len(c.Breaches) == 0 {
+	if c.Dangling != "" {
+		c.fault(Stale, "%s", c.Dangling)
+	} else if c.Cuts != nil && len(c.Breaches) == 0 {
 		for _, name := range slices.Sorted(maps.Keys(c.Cuts.Functions)) {
 			if c.CutFiles[name] == "" {
 				c.fault(Breached, "cut %s was not examined", name)

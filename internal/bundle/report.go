@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/checkrelay/checkrelay/internal/verdict"
 )
@@ -129,7 +130,7 @@ type Harness struct {
 	HarnessID
 	Folder      string              `json:"folder"` // from the module's root
 	IR          string              `json:"ir"`
-	Inputs      []verdict.Range     `json:"inputs"`
+	Inputs      []verdict.Range     `json:"inputs,omitempty"`
 	Exploration verdict.Exploration `json:"exploration"`
 	Lines       string              `json:"lines"` // a file that holds [Lines]
 	Seconds     float64             `json:"seconds"`
@@ -233,6 +234,11 @@ func find[T any](list []T, match func(T) bool) *T {
 		return &list[i]
 	}
 	return nil
+}
+
+// SecondsSince returns a time as the report gives it.
+func SecondsSince(start time.Time) float64 {
+	return float64(time.Since(start).Milliseconds()) / 1000
 }
 
 // JSON returns v as the bundle's files hold it. Like all the types of the

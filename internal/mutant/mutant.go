@@ -38,11 +38,11 @@ type Mutant struct {
 	Definition
 
 	// Err says why the definition is unusable, in which case it may be partly filled in.
-	Err error
+	Err error `json:"-"`
 }
 
-// Witness returns the path of m's committed witness, from the module's root.
-func (m *Mutant) Witness() string { return path.Join(Folder, m.Name, WitnessFile) }
+// WitnessPath returns the path of the named mutant's committed witness, from the module's root.
+func WitnessPath(name string) string { return path.Join(Folder, name, WitnessFile) }
 
 // ReadAll returns the mutants of a module, in order of name. A folder with
 // neither a definition nor a witness is something else, and is passed over.
@@ -63,7 +63,7 @@ func ReadAll(module fs.FS) ([]Mutant, error) {
 		name := path.Join(Folder, m.Name, DefinitionFile)
 		m.Err = tomlfile.Read(module, name, &m.Definition)
 		if errors.Is(m.Err, fs.ErrNotExist) {
-			if _, err := fs.Stat(module, m.Witness()); err != nil {
+			if _, err := fs.Stat(module, WitnessPath(m.Name)); err != nil {
 				continue
 			}
 		}
