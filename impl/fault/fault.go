@@ -27,6 +27,9 @@ const (
 	ApprovalDenied        Code = "E_APPROVAL_DENIED"
 	Timeout               Code = "E_TIMEOUT"
 	ConfigInvalid         Code = "E_CONFIG_INVALID"
+	ToolFailed            Code = "E_TOOL_FAILED"
+	Cancelled             Code = "E_CANCELLED"
+	Network               Code = "E_NETWORK"
 )
 
 // Error returns the code's spelling.
