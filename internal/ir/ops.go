@@ -46,6 +46,11 @@ const (
 	// one incomparable dynamic type, and is unsupported on two non-nil pointers to a
 	// type of size zero, since Go leaves that answer open.
 	OpEqual Op = "equal"
+
+	// OpSame is b = same x y, on any one type: true only if no program could tell x from
+	// y. It never traps. The symbolic executor may answer false where it cannot tell, so
+	// false must lead to an unsupported instruction.
+	OpSame Op = "same"
 )
 
 // Memory.

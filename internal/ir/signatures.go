@@ -19,7 +19,7 @@ var signatures = compileSignatures(map[Op]string{
 
 	OpAdd: "n=nn|x=xx|s=ss", OpSub: "n=nn|x=xx", OpMul: "n=nn|x=xx", OpDiv: "n=nn|x=xx", OpRem: "n=nn",
 	OpNeg: "n=n|x=x", OpAnd: "n=nn", OpOr: "n=nn", OpXor: "n=nn", OpNot: "n=n|b=b", OpShl: "n=nn", OpShr: "n=nn",
-	OpLess: "b=nn|b=xx", OpAtMost: "b=nn|b=xx", OpIsNil: "b=[plfi]", OpEqual: "b=(bb|nn|xx|ss|pp|aa|rr|ii)",
+	OpLess: "b=nn|b=xx", OpAtMost: "b=nn|b=xx", OpIsNil: "b=[plfi]", OpSame: "b=..", OpEqual: "b=(bb|nn|xx|ss|pp|aa|rr|ii)",
 
 	OpAlloc: "p=", OpGlobal: "p=", OpLoad: ".=p", OpStore: "=p.", OpFieldAddr: "p=p", OpIndexAddr: "p=[lp]n",
 	OpMake: "l=nn", OpMakeRoomy: "l=n", OpCopy: "n=l[ls]", OpClear: "=l", OpToString: "s=l", OpToArray: "p=l",

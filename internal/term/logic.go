@@ -33,6 +33,10 @@ func (g *Graph) And(x, y *Term) *Term {
 	return g.boolean(Term{Op: And, Args: []*Term{x, y}})
 }
 
+// Conjunction returns "x and y" exactly as written. Unlike that of And, its shape does
+// not depend on which terms were made after x and y.
+func (g *Graph) Conjunction(x, y *Term) *Term { return g.boolean(Term{Op: And, Args: []*Term{x, y}}) }
+
 // absorb simplifies "x and y" where y mentions x, or returns nil. These are the shapes
 // that arise when the two sides of a branch meet again.
 func (g *Graph) absorb(x, y *Term) *Term {
