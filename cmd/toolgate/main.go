@@ -15,6 +15,8 @@ import (
 
 var subcommands = []func(*app) *cobra.Command{
 	// One line for each.
+	ledgerCommand,
+	relayCommand,
 }
 
 // app holds the options that the subcommands share.

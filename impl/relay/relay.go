@@ -1,0 +1,76 @@
+// Package relay is a TCP relay: it joins each client to a new connection to one
+// upstream, moves bytes both ways without blocking, and honours half-close.
+//
+// Every decision is made by package core, whose code is proved. This package
+// makes the system calls. It runs on Linux (epoll) and other Unix systems (poll).
+package relay
+
+import (
+	"math"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/checkrelay/checkrelay/impl/relay/core"
+)
+
+// Stats is a snapshot of a server's counters. Accepted is the sum of Open and
+// the five counters that follow it.
+type Stats struct {
+	Accepted     uint64 `json:"accepted"`
+	Open         uint64 `json:"open"`
+	Completed    uint64 `json:"completed"`     // both streams ended, and were passed on whole
+	Failed       uint64 `json:"failed"`        // a socket was reset or gave an error
+	Unreachable  uint64 `json:"unreachable"`   // no upstream address answered
+	TimedOut     uint64 `json:"timed_out"`     // idle for too long
+	CutOff       uint64 `json:"cut_off"`       // still open when the drain ran out
+	Starved      uint64 `json:"starved"`       // times that accepting paused for lack of descriptors
+	ForwardBytes uint64 `json:"forward_bytes"` // written to upstreams
+	ReverseBytes uint64 `json:"reverse_bytes"` // written to clients
+}
+
+// A Server is a relay that listens. Its methods may be called from any goroutine.
+type Server struct {
+	addr  net.Addr
+	start time.Time
+	serve func() error
+
+	mu       sync.Mutex
+	open     int
+	counters core.Counters
+	drainBy  core.Time
+}
+
+const never = core.Time(math.MaxInt64)
+
+// Addr returns the address that the server listens on.
+func (s *Server) Addr() net.Addr { return s.addr }
+
+// Serve relays until a drain has finished, or the system fails it. A further
+// call waits for the first, and returns the same.
+func (s *Server) Serve() error { return s.serve() }
+
+// Drain stops accepting and gives the open connections grace to finish, after
+// which they are reset. It returns at once. A later call can only shorten the wait.
+func (s *Server) Drain(grace time.Duration) {
+	now := s.now()
+	by := now + min(max(core.Time(grace), 0), never-1-now)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.drainBy = min(s.drainBy, by)
+}
+
+// Stats returns the counters as they were when the loop last went to wait.
+func (s *Server) Stats() Stats {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c := s.counters
+	return Stats{
+		Accepted: c.Accepted, Open: uint64(s.open),
+		Completed: c.Completed, Failed: c.Failed, Unreachable: c.Unreachable,
+		TimedOut: c.TimedOut, CutOff: c.CutOff, Starved: c.Starved,
+		ForwardBytes: c.ForwardBytes, ReverseBytes: c.ReverseBytes,
+	}
+}
+
+func (s *Server) now() core.Time { return core.Time(time.Since(s.start)) }
