@@ -52,7 +52,7 @@ func decode(data []byte) (*Witness, error) {
 	switch err := dec.Decode(&w); {
 	case errors.Is(err, io.EOF):
 		return nil, errors.New("it is empty")
-	case err != nil:
+	case err != nil && w.Format <= Format: // a later format may well have other keys
 		return nil, err
 	}
 	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
