@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -34,6 +35,9 @@ func parseHide(written []string) (hideList, error) {
 	hide := hideList{written: written}
 	for _, text := range written {
 		parsed, err := pattern.Parse(foldCase(text))
+		if err == nil && neverMatches(text) {
+			err = errors.New(`can match no path: it has white space at an end, "//" or ".."`)
+		}
 		if err != nil {
 			return hideList{}, fault.New(fault.ConfigInvalid, "read hide patterns", fmt.Sprintf("%q %v", text, err),
 				`write it as in .gitignore, such as "*.pem" or "config/secrets/"`)
@@ -41,6 +45,11 @@ func parseHide(written []string) (hideList, error) {
 		hide.patterns = append(hide.patterns, parsed)
 	}
 	return hide, nil
+}
+
+// neverMatches finds the slips that would leave a file open without a word.
+func neverMatches(text string) bool {
+	return strings.TrimSpace(text) != text || strings.Contains(text, "//") || strings.Contains("/"+text+"/", "/../")
 }
 
 // Hides returns the pattern, if any, that hides the slash-separated path or a

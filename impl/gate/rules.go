@@ -71,17 +71,20 @@ func parseRules(text []byte) Verdict {
 	if bytes.IndexByte(text, 0) >= 0 {
 		return unreadable("it is UTF-16 or binary, and must be UTF-8")
 	}
+	const expected = ` is not UTF-8 TOML with the one setting "confidential = true" or "confidential = false"`
 	var rules struct {
 		Confidential bool `toml:"confidential"`
 	}
 	text = bytes.TrimPrefix(text, []byte("\uFEFF"))
-	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&rules); err != nil {
-		place := "it"
-		if at, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := at.Position()
-			place = fmt.Sprintf("line %d", line)
-		}
-		return unreadable(place + ` is not UTF-8 TOML with the one setting "confidential = true" or "confidential = false"`)
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&rules)
+	if at, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := at.Position()
+		return unreadable(fmt.Sprint("line ", line, expected))
+	}
+	// The decoder matches a field in any case, so a second spelling would overrule the first.
+	var settings map[string]bool
+	if err != nil || toml.Unmarshal(text, &settings) != nil || len(settings) > 1 {
+		return unreadable("it" + expected)
 	}
 	if rules.Confidential {
 		return Verdict{Confidential, "the area's .toolgate/rules.toml closes it"}

@@ -4,7 +4,6 @@ package gate
 
 import (
 	"errors"
-	"flag"
 	"io"
 	"maps"
 	"os"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/checkrelay/checkrelay/impl/fault"
 	"github.com/checkrelay/checkrelay/impl/gate"
+	"github.com/checkrelay/checkrelay/internal/testenv"
 	model "github.com/checkrelay/checkrelay/model/gate"
 )
 
@@ -139,14 +139,10 @@ func (tr tree) locate(asked string) (address string, present bool, refusal model
 }
 
 func TestRandomTrees(t *testing.T) {
-	if seed := flag.Lookup("rapid.seed"); seed.Value.String() == "0" {
-		must(t, seed.Value.Set("1"))
-		defer seed.Value.Set("0") //nolint:errcheck // It held that value before.
-	}
 	scratch, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
 	seen := map[string]bool{}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, 150, func(t *rapid.T) {
 		top := scratch + "/top"
 		must(t, os.Mkdir(top, 0o777))
 		defer os.RemoveAll(top)

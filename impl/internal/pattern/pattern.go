@@ -66,6 +66,9 @@ func choices(glob string) int {
 	return total
 }
 
+// IsException reports whether the pattern starts with "!".
+func (p *Pattern) IsException() bool { return p.exception }
+
 func (p *Pattern) matches(path, name string, folder bool) bool {
 	if p.folderOnly && !folder {
 		return false
