@@ -1,8 +1,6 @@
 package ledger
 
 import (
-	"runtime"
-	"sync"
 	"time"
 )
 
@@ -22,7 +20,14 @@ func (l *Ledger) Append(entries ...Entry) (uint64, error) {
 	}
 	b, place, leads := l.queue.join(records)
 	if leads {
-		l.commit(b)
+		l.queue.commit(b, func() error {
+			return l.locked(func() (err error) {
+				if b.first, err = l.write(b.records); err != nil {
+					return err
+				}
+				return l.out.sync()
+			})
+		})
 	}
 	<-b.done
 	if b.err != nil {
@@ -96,14 +101,18 @@ func (l *Ledger) writeEntries(entries []Entry) (uint64, error) {
 func (l *Ledger) write(records []Record) (first uint64, err error) {
 	first = l.at.Cursor.Next
 	millis := uint64(max(0, l.now().UnixMilli()))
-	var text []byte
+	size := 0
+	for i := range records {
+		size += envelopeBytes + len(records[i].Data)
+	}
+	text := make([]byte, 0, size)
 	var written line
 	for _, record := range records {
 		record.Seq, record.Prev, record.Millis = l.at.Cursor.Next, l.at.Cursor.Prev, millis
 		start := len(text)
 		text = append(record.appendLine(text), '\n')
-		size := int64(len(text) - start)
-		if l.end.offset > 0 && l.end.offset+size > l.segmentLimit {
+		length := int64(len(text) - start)
+		if l.end.offset > 0 && l.end.offset+length > l.segmentLimit {
 			if err := l.out.write(l.end.segment, text[:start]); err != nil {
 				return 0, err
 			}
@@ -115,64 +124,7 @@ func (l *Ledger) write(records []Record) (first uint64, err error) {
 			return 0, l.out.fail(err)
 		}
 		written.trackCall(&l.calls)
-		l.end.offset += size
+		l.end.offset += length
 	}
 	return first, l.out.write(l.end.segment, text)
-}
-
-// A queue gathers the appends that arrive during one sync into the next batch.
-type queue struct {
-	turn    sync.Mutex // held by the leader of the batch that is being committed
-	mu      sync.Mutex
-	forming *batch
-}
-
-type batch struct {
-	records []Record
-	done    chan struct{} // closed once first and err are set
-	first   uint64
-	err     error
-}
-
-// join adds records to the forming batch, at place. The first to join leads it.
-func (q *queue) join(records []Record) (b *batch, place uint64, leads bool) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if leads = q.forming == nil; leads {
-		q.forming = &batch{done: make(chan struct{})}
-	}
-	b = q.forming
-	place = uint64(len(b.records))
-	b.records = append(b.records, records...)
-	return b, place, leads
-}
-
-// seal closes the forming batch, after letting in those who are about to join:
-// the last batch's members have only just woken.
-func (q *queue) seal() {
-	const patience = 8
-	for size, yields := 0, 0; ; yields++ {
-		runtime.Gosched()
-		q.mu.Lock()
-		grew := len(q.forming.records) > size
-		if size = len(q.forming.records); !grew || yields == patience {
-			q.forming = nil
-			q.mu.Unlock()
-			return
-		}
-		q.mu.Unlock()
-	}
-}
-
-func (l *Ledger) commit(b *batch) {
-	l.queue.turn.Lock()
-	defer l.queue.turn.Unlock()
-	defer close(b.done)
-	l.queue.seal()
-	b.err = l.locked(func() (err error) {
-		if b.first, err = l.write(b.records); err != nil {
-			return err
-		}
-		return l.out.sync()
-	})
 }

@@ -37,6 +37,11 @@ func (c *Calls) Called(call Call) {
 
 // Answered notes a result at seq, for the call of that run with that id.
 func (c *Calls) Answered(seq uint64, run RunID, id string) {
+	// Most results answer the only call that is open, and leave nothing to note.
+	if len(c.pending) == 1 && c.pending[0].Run == run && c.pending[0].ID == id {
+		c.pending = c.pending[:0]
+		return
+	}
 	if c.answered == nil {
 		c.answered = make(map[callKey]uint64)
 	}
@@ -48,7 +53,7 @@ func (c *Calls) Answered(seq uint64, run RunID, id string) {
 }
 
 func (c *Calls) sweep() {
-	var kept []Call
+	kept := c.pending[:0]
 	for _, call := range c.pending {
 		if c.answered[callKey{call.Run, call.ID}] <= call.Seq {
 			kept = append(kept, call)

@@ -32,8 +32,11 @@ type RunID [16]byte
 
 // String returns the id's text.
 func (r RunID) String() string {
-	digits := hex.EncodeToString(r[:])
-	return digits[:8] + "-" + digits[8:12] + "-" + digits[12:16] + "-" + digits[16:20] + "-" + digits[20:]
+	text := hex.AppendEncode(make([]byte, 0, 36), r[:4])
+	for _, group := range [...][]byte{r[4:6], r[6:8], r[8:10], r[10:]} {
+		text = hex.AppendEncode(append(text, '-'), group)
+	}
+	return string(text)
 }
 
 // MarshalText returns the id's text.

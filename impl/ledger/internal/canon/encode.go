@@ -18,6 +18,9 @@ import (
 //
 // Canonical text is left as it is.
 func Append(dst, text []byte) []byte {
+	if value(text, 0, 0) == len(text) {
+		return append(dst, text...)
+	}
 	p := parser{text: text}
 	root := p.parse(1)
 	return root.appendTo(dst, 1)

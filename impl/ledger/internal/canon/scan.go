@@ -14,7 +14,9 @@ package canon
 
 import (
 	"bytes"
+	"encoding/binary"
 	"math"
+	"math/bits"
 	"unicode/utf8"
 )
 
@@ -37,7 +39,7 @@ func Literal(text []byte, at int, want string) int {
 func Uint(text []byte, at int) (value uint64, end int) {
 	for end = at; end < len(text) && text[end]-'0' <= 9; end++ {
 		digit := uint64(text[end] - '0')
-		if value > (math.MaxUint64-digit)/10 {
+		if value >= math.MaxUint64/10 && value > (math.MaxUint64-digit)/10 {
 			return 0, Bad
 		}
 		value = value*10 + digit
@@ -60,26 +62,35 @@ func integer(text []byte, at int) int {
 	return end
 }
 
-// plain marks the ASCII bytes that stand for themselves in a string.
-var plain = func() (table [256]bool) {
-	for b := ' '; b < utf8.RuneSelf; b++ {
-		table[b] = b != '"' && b != '\\'
+// skipPlain moves past the ASCII bytes that stand for themselves in a string,
+// eight at a time while it can.
+func skipPlain(text []byte, at int) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; len(text)-at >= 8; at += 8 {
+		// A subtraction sets the high bit of each byte that it takes below zero. Its
+		// borrow can only spoil later bytes, so the first one marked is right.
+		word := binary.LittleEndian.Uint64(text[at:])
+		special := (word | (word - ' '*ones) | ((word ^ '"'*ones) - ones) | ((word ^ '\\'*ones) - ones)) & highs
+		if special != 0 {
+			return at + bits.TrailingZeros64(special)/8
+		}
 	}
-	return table
-}()
+	for at < len(text) && ' ' <= text[at] && text[at] < utf8.RuneSelf && text[at] != '"' && text[at] != '\\' {
+		at++
+	}
+	return at
+}
 
 // String scans a string with its quotes.
 func String(text []byte, at int) int {
 	if at >= len(text) || text[at] != '"' {
 		return Bad
 	}
-	for at++; at < len(text); {
-		switch b := text[at]; {
-		case plain[b]:
-			at++
-		case b == '"':
+	for at = skipPlain(text, at+1); at < len(text); at = skipPlain(text, at) {
+		switch text[at] {
+		case '"':
 			return at + 1
-		case b == '\\':
+		case '\\':
 			at = escape(text, at)
 		default:
 			_, size := utf8.DecodeRune(text[at:])
