@@ -14,7 +14,7 @@ import (
 )
 
 var subcommands = []func(*app) *cobra.Command{
-	// One line for each.
+	explainCommand,
 	ledgerCommand,
 	relayCommand,
 }

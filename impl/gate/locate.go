@@ -30,11 +30,12 @@ func (w *Workspace) Locate(asked string) (Landing, error) {
 	if spelling == "." {
 		return w.Land(Address{})
 	}
-	addr, err := w.Admit(spelling)
+	g := w.gateForOnePath()
+	addr, err := g.Admit(spelling)
 	if err != nil {
 		return Landing{}, err
 	}
-	return w.Land(addr)
+	return g.Land(addr)
 }
 
 // tidy returns asked as a relative path, which is "." for the root.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
-	"path/filepath"
 	"syscall"
 
 	"github.com/pelletier/go-toml/v2"
@@ -14,14 +14,37 @@ import (
 	"github.com/checkrelay/checkrelay/impl/internal/nofollow"
 )
 
-const maxRulesBytes = 64 << 10
+const (
+	rulesFile     = ".toolgate/rules.toml"
+	maxRulesBytes = 64 << 10
+)
 
-// verdict is the workspace's Bound.
-func (w *Workspace) verdict(addr Address) Verdict {
-	if _, hidden := w.Hides(addr.path); hidden {
-		return Verdict{Confidential, "it matches one of the workspace's hide patterns"}
+// boundWith returns the workspace's Bound, given a way to ask an area's rules.
+func (w *Workspace) boundWith(areaVerdict func(area string) Verdict) Bound {
+	return func(addr Address) Verdict {
+		if _, hidden := w.Hides(addr.path); hidden {
+			return Verdict{Confidential, "it matches one of the workspace's hide patterns"}
+		}
+		return areaVerdict(addr.Area())
 	}
-	return w.AreaVerdict(addr.Area())
+}
+
+// gateForOnePath returns a gate that does not read the same area's rules twice
+// in a row, as it would for a path that lands where it is written.
+func (w *Workspace) gateForOnePath() Gate {
+	lastArea, last := "", Verdict{Access: Open}
+	return New(w.root, w.boundWith(func(area string) Verdict {
+		if area != lastArea {
+			lastArea, last = area, w.AreaVerdict(area)
+		}
+		return last
+	}), w.disk)
+}
+
+// parsedRules spare the parser, never the read: a file's time does not show every change.
+type parsedRules struct {
+	text    []byte
+	verdict Verdict
 }
 
 // AreaVerdict reads the rules of the named area, afresh each time. The name
@@ -30,32 +53,41 @@ func (w *Workspace) AreaVerdict(area string) Verdict {
 	if area == "" || area == w.area {
 		return Verdict{Access: Open}
 	}
-	folder := nativePath(w.root + "/" + area)
-	if _, err := os.Lstat(folder + string(filepath.Separator) + ".toolgate"); isMissing(err) {
-		return Verdict{Access: Open}
+	text, err := readRules(w.tree, area+"/"+rulesFile)
+	if err != nil && !isMissing(err) {
+		text, err = readRulesThroughLink(nativePath(w.root + "/" + area))
 	}
-	if _, err := os.Stat(folder); errors.Is(err, syscall.ELOOP) || errors.Is(err, syscall.ENAMETOOLONG) {
-		return Verdict{Access: Open} // it is no folder, and Land will say so
-	}
-	text, err := readRules(folder)
 	switch {
 	case isMissing(err):
 		return Verdict{Access: Open}
 	case err != nil:
 		return unreadable(nofollow.Reason(err))
 	}
-	return parseRules(text)
+	rules := w.lastRules.Load()
+	if rules == nil || !bytes.Equal(rules.text, text) {
+		rules = &parsedRules{text, parseRules(text)}
+		w.lastRules.Store(rules)
+	}
+	return rules.verdict
 }
 
-// readRules follows no link below the area: rules that live in an open place
-// could be rewritten by the very reader that they bind.
-func readRules(folder string) ([]byte, error) {
+// readRulesThroughLink allows the area itself to be a link.
+func readRulesThroughLink(folder string) ([]byte, error) {
 	tree, err := nofollow.OpenTree(folder)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		defer tree.Close()
+		return readRules(tree, rulesFile)
 	}
-	defer tree.Close()
-	file, _, err := tree.Open(".toolgate/rules.toml")
+	if _, err := os.Stat(folder); errors.Is(err, syscall.ELOOP) || errors.Is(err, syscall.ENAMETOOLONG) {
+		return nil, fs.ErrNotExist // it is no folder, and Land will say so
+	}
+	return nil, err
+}
+
+// readRules follows no link: rules that live in an open place could be
+// rewritten by the very reader that they bind.
+func readRules(tree *nofollow.Tree, name string) ([]byte, error) {
+	file, _, err := tree.Open(name)
 	if err != nil {
 		return nil, err
 	}
@@ -93,5 +125,5 @@ func parseRules(text []byte) Verdict {
 }
 
 func unreadable(why string) Verdict {
-	return Verdict{RulesUnreadable, ".toolgate/rules.toml: " + why}
+	return Verdict{RulesUnreadable, rulesFile + ": " + why}
 }

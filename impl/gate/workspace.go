@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/checkrelay/checkrelay/impl/fault"
 	"github.com/checkrelay/checkrelay/impl/internal/nofollow"
@@ -27,6 +28,8 @@ type Workspace struct {
 	area  string
 	hide  hideList
 	tree  *nofollow.Tree
+
+	lastRules atomic.Pointer[parsedRules]
 }
 
 // OpenWorkspace opens the folder dir, which may be a link, as a workspace.
@@ -64,7 +67,7 @@ func (w *Workspace) openRoot(dir string) error {
 	if err != nil {
 		return err
 	}
-	w.Gate, w.given = New(diskPath(root), w.verdict, osDisk{}), diskPath(given)
+	w.Gate, w.given = New(diskPath(root), w.boundWith(w.AreaVerdict), osDisk{}), diskPath(given)
 	w.tree, err = nofollow.OpenTree(root)
 	return err
 }

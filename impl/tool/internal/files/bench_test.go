@@ -27,7 +27,7 @@ func BenchmarkSearch(b *testing.B) {
 		{"literal", "-F", searchArgs{Pattern: "ErrUnexpectedEOF", Literal: true}},
 		{"common_letters", "-F", searchArgs{Pattern: "installation", Literal: true}},
 		{"regexp", "-s", searchArgs{Pattern: `func \(\w+ \*?\w+\) Close\(`}},
-		{"alternatives", "-s", searchArgs{Pattern: `\b(FIXME|XXX|HACK)\b`}},
+		{"alternatives", "-s", searchArgs{Pattern: `FIXME|HACK|Deprecated: \w+`}},
 		{"ignore_case", "-i", searchArgs{Pattern: "deadline exceeded", IgnoreCase: true}},
 	} {
 		c.args.Limit = maxResults
