@@ -94,13 +94,12 @@ func (a *Approvals) decide(id string, allowed bool, by string) error {
 		if err != nil {
 			return nil, err
 		}
-		t, found := live[id]
-		if !found || t.Allowed != nil {
+		if !live.pending(id) {
 			return nil, fault.New(fault.InvalidArgs, "decide an approval",
 				fmt.Sprintf("%.80q is not pending: it is unknown, decided or expired", id), "list the pending approvals")
 		}
 		decided := ticket{ID: id, Allowed: &allowed, By: by, Expires: a.now().Add(a.lifetime).UnixMilli()}
-		return []ledger.Entry{{Run: t.Run, Who: "person", Kind: kindDecided, Data: decided}}, nil
+		return []ledger.Entry{{Run: live[id].Run, Who: "person", Kind: kindDecided, Data: decided}}, nil
 	})
 	if err == nil {
 		_ = os.Remove(a.path(id)) // or else the next request sweeps it away
@@ -154,7 +153,7 @@ func (a *Approvals) open(approval Approval, live tickets) (Approval, error) {
 	}
 	saved, _ := os.ReadDir(a.dir) // only tidying
 	for _, file := range saved {
-		if id, ours := strings.CutSuffix(file.Name(), promptSuffix); ours && (live[id].ID == "" || live[id].Allowed != nil) {
+		if id, ours := strings.CutSuffix(file.Name(), promptSuffix); ours && !live.pending(id) {
 			_ = os.Remove(a.path(id))
 		}
 	}

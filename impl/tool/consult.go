@@ -1,12 +1,15 @@
 package tool
 
 import (
+	"context"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/zeebo/blake3"
 
@@ -20,7 +23,7 @@ func (c *call) Consult() core.Consent {
 	approval, consent, err := approvals.claim(key, who, c.prompt())
 	reply := Unanswered
 	if err == nil && consent == core.Awaited && c.request.Ask != nil {
-		if reply = c.request.Ask(c.ctx, approval); reply == Accepted {
+		if reply = c.ask(approval); reply == Accepted {
 			err = approvals.decide(approval.ID, true, "prompt")
 		}
 		// Meanwhile it may have expired, or been decided some other way.
@@ -46,6 +49,28 @@ func (c *call) Consult() core.Consent {
 			"ask them to allow it with "+allow+", then make exactly the same call again")
 	}
 	return consent
+}
+
+// ask withdraws the question once the approval expires or is decided another way.
+func (c *call) ask(approval Approval) Reply {
+	ctx, cancel := context.WithCancel(c.ctx)
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	defer cancel()
+	watching.Go(func() {
+		defer cancel()
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(200 * time.Millisecond):
+			}
+			if live, _ := c.config.Approvals.live(); !live.pending(approval.ID) {
+				return
+			}
+		}
+	})
+	return c.request.Ask(ctx, approval)
 }
 
 func (c *call) prompt() Approval {

@@ -73,7 +73,8 @@ type Request struct {
 	Args []byte // a JSON object; empty or null means no arguments
 
 	// Ask, if not nil, puts a call that needs approval before a person. It must
-	// never answer with what a model said.
+	// never answer with what a model said, and should return when ctx ends, as it
+	// does once the approval has expired or been decided another way.
 	Ask func(ctx context.Context, approval Approval) Reply
 }
 

@@ -3,6 +3,7 @@ package tool
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -56,6 +57,10 @@ func (r Rules) environment() []string {
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
 		if slices.ContainsFunc(r.Env, func(allowed string) bool {
+			name := name
+			if runtime.GOOS == "windows" {
+				name, allowed = strings.ToUpper(name), strings.ToUpper(allowed)
+			}
 			prefix, open := strings.CutSuffix(allowed, "*")
 			return name == allowed || open && strings.HasPrefix(name, prefix)
 		}) {

@@ -56,3 +56,8 @@ func (all *tickets) apply(record ledger.Record) {
 func (all tickets) expire(now int64) {
 	maps.DeleteFunc(all, func(_ string, t ticket) bool { return t.Expires <= now })
 }
+
+func (all tickets) pending(id string) bool {
+	t, found := all[id]
+	return found && t.Allowed == nil
+}
