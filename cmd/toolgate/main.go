@@ -14,6 +14,10 @@ import (
 )
 
 var subcommands = []func(*app) *cobra.Command{
+	initCommand,
+	serveCommand,
+	callCommand,
+	approvalsCommand,
 	explainCommand,
 	ledgerCommand,
 	relayCommand,
