@@ -37,7 +37,7 @@ var operations = map[ir.Op]operation{
 	ir.OpAtMost: yields((*machine).order),
 	ir.OpIsNil:  yields(func(_ *machine, f *frame) value { return boolValue(f.arg(0).ref == nil) }),
 	ir.OpEqual:  yields(func(m *machine, f *frame) value { return boolValue(m.equal(f.argType(0), f.arg(0), f.arg(1), 0)) }),
-	"same":      yields(func(m *machine, f *frame) value { return boolValue(m.same(f.argType(0), f.arg(0), f.arg(1), 0)) }),
+	ir.OpSame:   yields(func(m *machine, f *frame) value { return boolValue(m.same(f.argType(0), f.arg(0), f.arg(1), 0)) }),
 
 	ir.OpAlloc:     yields(func(m *machine, f *frame) value { return value{ref: m.newObject(f.resultType().elem.width)} }),
 	ir.OpGlobal:    yields((*machine).global),
