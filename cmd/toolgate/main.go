@@ -20,6 +20,7 @@ var subcommands = []func(*app) *cobra.Command{
 	approvalsCommand,
 	explainCommand,
 	ledgerCommand,
+	proposalsCommand,
 	relayCommand,
 }
 

@@ -1,9 +1,12 @@
 package toolbox
 
 import (
+	"github.com/checkrelay/checkrelay/impl/gate"
+	"github.com/checkrelay/checkrelay/impl/internal/document"
 	"github.com/checkrelay/checkrelay/impl/tool"
 	"github.com/checkrelay/checkrelay/impl/tool/internal/command"
 	"github.com/checkrelay/checkrelay/impl/tool/internal/files"
+	"github.com/checkrelay/checkrelay/impl/tool/internal/propose"
 	"github.com/checkrelay/checkrelay/impl/tool/internal/sandbox"
 )
 
@@ -11,7 +14,8 @@ func (b *Box) standardTools() []*tool.Tool {
 	return []*tool.Tool{
 		files.Read(b.Workspace),
 		files.Search(b.Workspace),
-		files.Edit(b.Workspace, nil),
+		files.Edit(b.Workspace, func(doc *document.Locked, addr gate.Address) error { return b.Proposals.Finish(doc, addr) }),
+		propose.New(b.Workspace, b.Proposals),
 		command.New(b.Workspace, b.policy.Exec, b.sandbox()),
 	}
 }

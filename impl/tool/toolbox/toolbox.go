@@ -12,6 +12,7 @@ import (
 	"github.com/checkrelay/checkrelay/impl/fault"
 	"github.com/checkrelay/checkrelay/impl/gate"
 	"github.com/checkrelay/checkrelay/impl/ledger"
+	"github.com/checkrelay/checkrelay/impl/proposal"
 	"github.com/checkrelay/checkrelay/impl/tool"
 	"github.com/checkrelay/checkrelay/impl/tool/internal/policy"
 )
@@ -30,6 +31,7 @@ type Box struct {
 	Workspace   *gate.Workspace
 	Ledger      *ledger.Ledger
 	Approvals   *tool.Approvals
+	Proposals   *proposal.Store
 	WriteDomain tool.Domain
 
 	options Options
@@ -53,6 +55,7 @@ func Open(root string, options Options) (*Box, error) {
 		workspace.Close()
 		return nil, err
 	}
+	b.Proposals = proposal.NewStore(workspace, b.Ledger, b.WriteDomain.CheckWrite)
 	b.Approvals = tool.NewApprovals(b.Ledger, b.state(approvalsFolder), time.Duration(p.Approvals.ExpireMinutes)*time.Minute)
 	return b, nil
 }
