@@ -11,13 +11,9 @@ func (t *Table) Ready(token Token, ready Readiness, now Time) {
 	if !s.owns(token) {
 		return
 	}
-	switch {
-	case !token.Upstream:
-		t.pump(index, &s, ready, 0, now)
-	case s.Pair.Connected:
-		t.pump(index, &s, 0, ready, now)
-	case ready&(Writable|Hangup) != 0:
-		t.finishDial(index, &s, ready, now)
+	dialing := token.Upstream && !s.Pair.Connected
+	if !dialing || t.finishDial(index, &s, ready, now) {
+		t.pump(index, &s, token, ready, now)
 	}
 	t.store(index, &s)
 }
@@ -29,20 +25,27 @@ func (s *Slot) owns(token Token) bool {
 	return s.Open && token.Generation == s.Client.Generation
 }
 
-func (t *Table) finishDial(index int, s *Slot, ready Readiness, now Time) {
+// finishDial reports whether the upstream has now answered.
+func (t *Table) finishDial(index int, s *Slot, ready Readiness, now Time) bool {
+	if ready&(Writable|Hangup) == 0 {
+		return false
+	}
 	outcome := t.System.Connected(s.Pair.Upstream)
 	if outcome == Done {
-		s.Pair.Connected = true
-		s.Since = now
-		t.pump(index, s, 0, ready, now)
+		s.Pair.Connected, s.Since = true, now
 	} else if outcome.fatal() {
 		t.redial(index, s, now)
 	}
+	return outcome == Done
 }
 
 // pump runs each transition once. What is left over is reported again, so a
 // busy pair cannot keep the others waiting.
-func (t *Table) pump(index int, s *Slot, client, upstream Readiness, now Time) {
+func (t *Table) pump(index int, s *Slot, token Token, ready Readiness, now Time) {
+	client, upstream := ready, Readiness(0)
+	if token.Upstream {
+		client, upstream = 0, ready
+	}
 	at := &Site{Sockets: t.System, Buffer: t.Buffer, Geometry: t.Geometry, Slot: index}
 	forwardIn := s.Pair.ForwardRead(at, client)
 	forwardOut := s.Pair.ForwardWrite(at)
