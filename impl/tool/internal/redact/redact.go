@@ -46,7 +46,7 @@ var (
 		newShape(`()A[KS]IA[A-Z0-9]{16}`, "akia", "asia"),
 		newShape(`()eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`, "eyj"),
 		newShape(`(?i)(`+secretName+`\\?["']?[ \t]*(?::=|=>|[=:])[ \t]*)(?:\\?"[^"\n]*"?|'[^'\n]*'?|(?:(?:basic|bearer|token) )?[^\s"',;&=]+)`, nameHints...),
-		newShape(`(?i)(--[\w-]*`+secretName+` +)[^\s"'-]\S*`, nameHints...),
+		newShape(`(?i)(--[\w-]*`+secretName+`(?: +|", ?))(?:"[^"]*"?|[^\s"'-]\S*)`, nameHints...),
 	}
 )
 
