@@ -196,8 +196,8 @@ func describeOccurrences(apart int, lines []int) string {
 
 // missAdvice names the likeliest reason why text does not hold old.
 func missAdvice(text, old string) string {
-	if strings.Contains(strings.ReplaceAll(text, "\r\n", "\n"), strings.ReplaceAll(old, "\r\n", "\n")) {
-		return "only the line ends differ: send CRLF exactly where the file has it"
+	if toLF := strings.NewReplacer("\r\n", "\n", "\r", "\n"); strings.Contains(toLF.Replace(text), toLF.Replace(old)) {
+		return "only the line ends differ: send each CR exactly where the file has it"
 	}
 	blank := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\u00a0", "")
 	if bare := blank.Replace(old); strings.TrimSpace(bare) != "" {

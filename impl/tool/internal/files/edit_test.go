@@ -50,6 +50,7 @@ func TestRefusedEditChangesNothing(t *testing.T) {
 		{editArgs{Path: "many", Old: "a", New: strings.Repeat("b", 2000), ReplaceAll: true}, fault.InvalidArgs, "64 MiB"},
 		{editArgs{Path: "f", Old: "three"}, fault.InvalidArgs, "0 times"},
 		{editArgs{Path: "f", Old: "one\n\ttwo"}, fault.InvalidArgs, "line ends"},
+		{editArgs{Path: "f", Old: "aaa\rone"}, fault.InvalidArgs, "line ends"},
 		{editArgs{Path: "f", Old: "    two"}, fault.InvalidArgs, "line 2 differs only in white space"},
 		{editArgs{Path: "f", Old: "two", New: "two"}, fault.InvalidArgs, "the same"},
 		{editArgs{Path: "f", Old: "two", Version: strings.Repeat("0", 64)}, fault.VersionConflict, ""},

@@ -144,7 +144,8 @@ func TestNoToolShowsWhatIsProtected(t *testing.T) {
 		"site/open/l1 => ../ZQXsecret/f", "site/open/l2 => ../ZQXsecret", "site/open/l3 => ../.env.ZQX", "site/open/l4 => ../.git",
 		"site/open/l5 => ../../ZQXoutside", "site/open/l6 => ../ZQXgarbled", "site/open/.gitignore => ../ZQXsecret/f", "way => site")
 	s := openSite(t, top+"/site", trustWrites)
-	ask := func(path string) (answers []any, errs []error) {
+	ask := func(path string) (errs []error) {
+		var answers []any
 		keep := func(answer any, err error) { answers, errs = append(answers, answer), append(errs, err) }
 		keep(s.read(readArgs{Path: path}))
 		keep(s.search(searchArgs{Path: path, Pattern: "x", Context: 2}))
@@ -153,7 +154,7 @@ func TestNoToolShowsWhatIsProtected(t *testing.T) {
 		if shown, _ := json.Marshal([]any{answers, errs}); strings.Contains(strings.ToUpper(string(shown)), "ZQX") {
 			t.Errorf("%q showed %s", path, shown)
 		}
-		return answers, errs
+		return errs
 	}
 	for _, path := range []string{".", "open", "missing", "open/missing", "QXsecret/f", "env"} {
 		ask(path)
@@ -162,7 +163,7 @@ func TestNoToolShowsWhatIsProtected(t *testing.T) {
 		for _, below := range []string{"", "/f", "/missing", "/gone"} {
 			for _, from := range []string{"", top + "/site/", top + "/way/"} {
 				path := fmt.Sprint(from, "open/l", link, below)
-				_, errs := ask(path)
+				errs := ask(path)
 				_, err := s.edit(editArgs{Path: path, New: "made"})
 				for _, err := range append(errs, err) {
 					wantFault(t, err, fault.GateDenied, "")
