@@ -44,20 +44,40 @@ func split(text string, prose bool) (pieces []string) {
 		return slices.Collect(strings.Lines(text))
 	}
 	// Unicode makes a sentence of each blank line. Here it trails the one before.
-	start, begun := 0, false
-	for sentence := sentences.FromString(text); sentence.Next(); {
-		if strings.TrimSpace(sentence.Value()) == "" {
-			continue
+	start, end, begun := 0, 0, false
+	for end < len(text) {
+		for sentence := sentences.FromString(tamePrefix(text[end:])); sentence.Next(); end += len(sentence.Value()) {
+			if strings.TrimSpace(sentence.Value()) == "" {
+				continue
+			}
+			if begun {
+				pieces, start = append(pieces, text[start:end]), end
+			}
+			begun = true
 		}
-		if begun {
-			pieces, start = append(pieces, text[start:sentence.Start()]), sentence.Start()
-		}
-		begun = true
 	}
 	if text != "" {
 		pieces = append(pieces, text[start:])
 	}
 	return pieces
+}
+
+// maxWordless is the longest run of spaces, punctuation and marks in one sentence.
+const maxWordless = 256
+
+// tamePrefix cuts text inside its first run of more than maxWordless characters
+// with no letter, digit or line end. The segmenter takes quadratic time on the
+// spaces or closing brackets after a full stop: 7 s for 64 KiB of them.
+func tamePrefix(text string) string {
+	wordless := 0
+	for i, r := range text {
+		if r == '\n' || unicode.IsDigit(r) || (unicode.IsLetter(r) && !unicode.Is(unicode.Other_Grapheme_Extend, r)) {
+			wordless = 0
+		} else if wordless++; wordless > maxWordless {
+			return text[:i]
+		}
+	}
+	return text
 }
 
 func sliceOf(kind core.Kind, piece string) core.Slice {
