@@ -21,6 +21,7 @@ var subcommands = []func(*app) *cobra.Command{
 	explainCommand,
 	ledgerCommand,
 	proposalsCommand,
+	reviewCommand,
 	relayCommand,
 }
 
