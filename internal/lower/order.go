@@ -1,0 +1,194 @@
+package lower
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"sort"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/checkrelay/checkrelay/internal/ir"
+)
+
+// Go orders the calls of a statement, but not its reads of memory. In x + f(), go/ssa
+// reads x first and the compiler calls f first. So each read that may be put off is
+// made again after each call that may come first, and a path on which the two differ
+// is unsupported. A read that is written after a call comes after it in both.
+
+const orderMatters = "the order of evaluation: a call changes what the same statement reads"
+
+// A scope is a piece of source whose reads are all made by its end: a simple
+// statement, an expression of another statement, a call, or an operand of && or ||.
+type scope struct {
+	start, end token.Pos
+	call       token.Pos // the parenthesis, if it is a call
+	parent     *scope
+	children   []*scope // in order
+	reads      []ssa.Value
+}
+
+// An order holds the scopes of one function.
+type order struct {
+	root  scope
+	calls map[token.Pos]bool // in syntax alone, a conversion looks like a call
+}
+
+func newOrder(fn *ssa.Function) *order {
+	o := &order{calls: map[token.Pos]bool{}}
+	for _, block := range fn.Blocks {
+		for _, instr := range block.Instrs {
+			if call, ok := instr.(ssa.CallInstruction); ok {
+				o.calls[call.Common().Pos()] = true
+			}
+		}
+	}
+	if fn.Syntax() != nil && len(o.calls) > 0 {
+		o.addChildren(&o.root, fn.Syntax())
+	}
+	return o
+}
+
+func (o *order) addChildren(parent *scope, node ast.Node) {
+	ast.Inspect(node, func(child ast.Node) bool {
+		if _, literal := child.(*ast.FuncLit); child == node || child == nil || literal {
+			return child == node
+		}
+		inner := parent
+		call, _ := child.(*ast.CallExpr)
+		isCall := call != nil && o.calls[call.Lparen]
+		if isCall || opensScope(node, child, parent == &o.root) {
+			inner = &scope{start: child.Pos(), end: child.End(), parent: parent}
+			parent.children = append(parent.children, inner)
+			if isCall {
+				inner.call = call.Lparen
+			}
+		}
+		o.addChildren(inner, child)
+		return false
+	})
+}
+
+func opensScope(parent, child ast.Node, outermost bool) bool {
+	if operation, ok := parent.(*ast.BinaryExpr); ok {
+		return operation.Op == token.LAND || operation.Op == token.LOR
+	}
+	switch child.(type) {
+	case ast.Expr, *ast.AssignStmt, *ast.IncDecStmt, *ast.ReturnStmt, *ast.SendStmt, *ast.ValueSpec:
+		return outermost
+	}
+	return false
+}
+
+// innermost returns the smallest scope that holds pos, or nil.
+func (o *order) innermost(pos token.Pos) *scope {
+	s := &o.root
+	for {
+		i := sort.Search(len(s.children), func(i int) bool { return s.children[i].end > pos })
+		if i == len(s.children) || s.children[i].start > pos {
+			break
+		}
+		s = s.children[i]
+	}
+	if s == &o.root {
+		return nil
+	}
+	return s
+}
+
+// guardOrder notes instr if it is a read, and checks the reads so far if it is a call.
+func (b *body) guardOrder(instr ssa.Instruction) {
+	v, ok := instr.(ssa.Value)
+	if !ok {
+		return
+	}
+	if call, ok := v.(*ssa.Call); ok && b.mayWrite(call) {
+		for s := b.order.innermost(call.Pos()); s != nil && s != &b.order.root; s = s.parent {
+			if s.call != call.Pos() {
+				b.readAgain(s.reads, call)
+			}
+		}
+	} else if isSharedRead(v) {
+		if s := b.order.innermost(readPos(v)); s != nil && !slices.ContainsFunc(s.reads, sameLoadAs(v)) {
+			s.reads = append(s.reads, v)
+		}
+	}
+}
+
+func (b *body) readAgain(reads []ssa.Value, call *ssa.Call) {
+	for _, read := range reads {
+		if !read.(ssa.Instruction).Block().Dominates(call.Block()) {
+			continue
+		}
+		for i, again := range b.results(read) {
+			same := b.op(ir.OpSame, boolType, b.values[read][i], again)
+			b.when(b.op(ir.OpNot, boolType, same), func() { b.refuse(orderMatters) })
+		}
+	}
+}
+
+func (l *lowerer) mayWrite(call *ssa.Call) bool {
+	switch callee := call.Call.Value.(type) {
+	case *ssa.Builtin:
+		return callee.Name() == "append" || callee.Name() == "copy"
+	case *ssa.Function:
+		return !l.isSpecial(callee)
+	}
+	return true
+}
+
+// isSharedRead reports whether v reads memory that a call could change.
+func isSharedRead(v ssa.Value) bool {
+	switch v := v.(type) {
+	case *ssa.Lookup:
+		return true
+	case *ssa.Convert:
+		return is[*types.Slice](v.X.Type())
+	case *ssa.UnOp:
+		return v.Op == token.MUL && !isPrivate(v.X)
+	}
+	return false
+}
+
+// isPrivate reports whether address lies in a variable whose address goes nowhere.
+func isPrivate(address ssa.Value) bool {
+	switch address := address.(type) {
+	case *ssa.Alloc:
+		return !address.Heap
+	case *ssa.FieldAddr:
+		return isPrivate(address.X)
+	case *ssa.IndexAddr:
+		return is[*types.Pointer](address.X.Type()) && isPrivate(address.X)
+	}
+	return false
+}
+
+// sameLoadAs matches an earlier load from v's address in v's block, whose guard serves for both.
+func sameLoadAs(v ssa.Value) func(ssa.Value) bool {
+	load, _ := v.(*ssa.UnOp)
+	return func(other ssa.Value) bool {
+		earlier, ok := other.(*ssa.UnOp)
+		return ok && load != nil && earlier.X == load.X && earlier.Block() == load.Block()
+	}
+}
+
+// readPos returns where v is read. An implicit read, as of a receiver, is where it is used.
+func readPos(v ssa.Value) token.Pos {
+	for !v.Pos().IsValid() {
+		if len(*v.Referrers()) == 0 {
+			return token.NoPos
+		}
+		switch user := (*v.Referrers())[0].(type) {
+		case *ssa.Phi:
+			return token.NoPos
+		case ssa.CallInstruction:
+			return user.Common().Pos()
+		case ssa.Value:
+			v = user
+		default:
+			return user.Pos()
+		}
+	}
+	return v.Pos()
+}
