@@ -56,12 +56,12 @@ func (p Printer) row(label, format string, args ...any) {
 }
 
 // list prints items to the right of a label, on as few lines as they fit.
-func (p Printer) list(label string, items []string) {
+func (p Printer) list(label, separator string, items []string) {
 	line := ""
 	for i, item := range items {
 		item = visible.Line(item)
 		if i < len(items)-1 {
-			item += ", "
+			item += separator + " "
 		}
 		if line != "" && margin+utf8.RuneCountInString(line+item) > width {
 			p.row(label, "%s", line)
@@ -93,9 +93,9 @@ func (p Printer) harness(h bundle.Harness) {
 	for _, input := range h.Inputs {
 		ranges = append(ranges, input.Name+": "+input.Values)
 	}
-	p.list("for", ranges)
-	p.list("proved", names[verdict.Proved])
-	p.list("covered", names[verdict.Covered])
+	p.list("for", ";", ranges)
+	p.list("proved", ",", names[verdict.Proved])
+	p.list("covered", ",", names[verdict.Covered])
 	p.failures(rows)
 	p.printf("")
 }
@@ -121,7 +121,7 @@ func (p Printer) failures(rows []bundle.Obligation) {
 			}
 			return alike
 		})
-		p.list(strings.ToUpper(string(first.Status)), names)
+		p.list(strings.ToUpper(string(first.Status)), ",", names)
 		p.row("", "  %s", p.localise(first.Reason))
 	}
 }
@@ -201,7 +201,7 @@ func (p Printer) claims() {
 		}
 	}
 	slices.Sort(flags)
-	p.list("unclaimed", slices.Compact(flags))
+	p.list("unclaimed", ",", slices.Compact(flags))
 	p.printf("")
 }
 
