@@ -96,16 +96,15 @@ func (l *Ledger) writeEntries(entries []Entry) (uint64, error) {
 	return first, l.out.sync()
 }
 
+// maxScratchBytes is the largest buffer that is kept for the next write.
+const maxScratchBytes = 1 << 20
+
 // write chains the records on, and hands them to the system. It needs the
 // append lock.
-func (l *Ledger) write(records []Record) (first uint64, err error) {
+func (l *Ledger) write(records []*Record) (first uint64, err error) {
 	first = l.at.Cursor.Next
 	millis := uint64(max(0, l.now().UnixMilli()))
-	size := 0
-	for i := range records {
-		size += envelopeBytes + len(records[i].Data)
-	}
-	text := make([]byte, 0, size)
+	text := l.scratch[:0]
 	var written line
 	for _, record := range records {
 		record.Seq, record.Prev, record.Millis = l.at.Cursor.Next, l.at.Cursor.Prev, millis
@@ -125,6 +124,9 @@ func (l *Ledger) write(records []Record) (first uint64, err error) {
 		}
 		written.trackCall(&l.calls)
 		l.end.offset += length
+	}
+	if cap(text) <= maxScratchBytes {
+		l.scratch = text
 	}
 	return first, l.out.write(l.end.segment, text)
 }

@@ -20,27 +20,34 @@ import (
 
 var benchLines = flag.Int("ledger.lines", 1_000_000, "length of the long ledger in benchmarks")
 
-// benchLedger writes calls and their results, of about 300 bytes each.
-func benchLedger(b *testing.B, lines int) string {
+// exchange returns a call and its result, of about 300 bytes each.
+func exchange(run RunID, id string) (called, answered Entry) {
 	type arguments struct {
 		Path string `json:"path"`
 	}
-	type data struct {
-		Args     *arguments `json:"args,omitempty"`
-		ID       string     `json:"id,omitempty"`
-		Name     string     `json:"name"`
-		Result   string     `json:"result,omitempty"`
-		AnswerTo string     `json:"tool_use_id,omitempty"`
+	type call struct {
+		Args arguments `json:"args"`
+		ID   string    `json:"id"`
+		Name string    `json:"name"`
 	}
+	type result struct {
+		Name   string `json:"name"`
+		Result string `json:"result"`
+		ID     string `json:"tool_use_id"`
+	}
+	const path = "internal/server/main.go"
+	return Entry{Run: run, Who: "agent", Addr: path, Kind: kindToolCalled, Data: call{arguments{path}, id, "read"}},
+		Entry{Run: run, Who: "agent", Kind: kindToolResult, Data: result{"read", "package main\n\nimport \"fmt\" // é", id}}
+}
+
+func benchLedger(b *testing.B, lines int) string {
 	dir := b.TempDir()
 	l := must(Open(dir))
 	for written := 0; written < lines; {
 		var entries []Entry
 		for run := NewRunID(); len(entries) < 1000 && written < lines; written += 2 {
-			id := "call-" + strconv.Itoa(written)
-			entries = append(entries,
-				Entry{Run: run, Who: "agent", Addr: "src/main.go", Kind: kindToolCalled, Data: data{Args: &arguments{"src/main.go"}, ID: id, Name: "read"}},
-				Entry{Run: run, Who: "agent", Kind: kindToolResult, Data: data{AnswerTo: id, Name: "read", Result: "package main\n\nimport \"fmt\" // é"}})
+			called, answered := exchange(run, "call-"+strconv.Itoa(written))
+			entries = append(entries, called, answered)
 		}
 		must(l.AppendDeferred(entries...))
 	}
@@ -105,14 +112,20 @@ func BenchmarkAudit(b *testing.B) {
 func BenchmarkConcurrentAppend(b *testing.B) {
 	const appenders, each = 64, 200
 	l := openDir(b, b.TempDir(), maxSegmentBytes)
-	entry := call(runA, "call-1")
-	must(l.Append(entry))
+	called, answered := exchange(runA, "call-1")
+	must(l.Append(called))
 	line := append(must(l.Record(0)).Raw, '\n')
 	plain := must(os.Create(filepath.Join(b.TempDir(), "plain")))
 	defer plain.Close()
-	var oneByOne, together float64
+	var oneByOne, together, bare float64
 	for b.Loop() {
 		oneByOne += seconds(func() {
+			for range each / 2 {
+				must(l.Append(called))
+				must(l.Append(answered))
+			}
+		})
+		bare += seconds(func() {
 			for range each {
 				must(plain.Write(line))
 				check(b, plain.Sync())
@@ -123,15 +136,16 @@ func BenchmarkConcurrentAppend(b *testing.B) {
 			for range appenders {
 				group.Go(func() {
 					for range each / 2 {
-						must(l.Append(entry))
-						must(l.Append(result(runA, "call-1")))
+						must(l.Append(called))
+						must(l.Append(answered))
 					}
 				})
 			}
 			group.Wait()
 		})
 	}
-	b.ReportMetric(appenders*oneByOne/together, "x-one-sync-each")
+	b.ReportMetric(appenders*oneByOne/together, "x-lone-appender")
+	b.ReportMetric(appenders*bare/together, "x-bare-write-and-sync")
 	b.ReportMetric(float64(b.N*appenders*each)/together, "appends/s")
 }
 

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -41,7 +42,7 @@ func JSON(text []byte) json.RawMessage {
 	if !json.Valid(text) {
 		return canon.AppendVerbatim(nil, text)
 	}
-	return canon.Append(nil, text)
+	return canon.Encode(bytes.Clone(text))
 }
 
 // Text is a string that is recorded exactly, as {"$base64":"..."} if it is not
@@ -71,8 +72,8 @@ const envelopeBytes = 256
 
 // prepare turns entries into records that lack only their place in the chain,
 // so that nothing can go wrong with them once they share a batch.
-func prepare(entries []Entry) ([]Record, error) {
-	records := make([]Record, len(entries))
+func prepare(entries []Entry) ([]*Record, error) {
+	records := make([]*Record, len(entries))
 	for i, entry := range entries {
 		var err error
 		if records[i], err = entry.record(); err != nil {
@@ -82,9 +83,9 @@ func prepare(entries []Entry) ([]Record, error) {
 	return records, nil
 }
 
-func (e Entry) record() (Record, error) {
-	refuse := func(problem, recovery string) (Record, error) {
-		return Record{}, fault.New(fault.InvalidArgs, actionAppend, fmt.Sprintf("kind %.80q: %s", e.Kind, problem), recovery)
+func (e Entry) record() (*Record, error) {
+	refuse := func(problem, recovery string) (*Record, error) {
+		return nil, fault.New(fault.InvalidArgs, actionAppend, fmt.Sprintf("kind %.80q: %s", e.Kind, problem), recovery)
 	}
 	kind, known := knownKinds[e.Kind]
 	if !known && (!e.Ignorable || !snakeCase.MatchString(e.Kind)) {
@@ -102,9 +103,9 @@ func (e Entry) record() (Record, error) {
 	case text[0] != '{':
 		return refuse("the data is not an object", "give a struct or a map")
 	}
-	record := Record{
+	record := &Record{
 		Version: chain.Version, Run: e.Run, Who: strings.ToValidUTF8(e.Who, "\uFFFD"), Addr: e.Addr,
-		Kind: e.Kind, Data: canon.Append(make([]byte, 0, len(text)), text), Ignorable: e.Ignorable || kind.own,
+		Kind: e.Kind, Data: canon.Encode(text), Ignorable: e.Ignorable || kind.own,
 	}
 	const longestEscape = len(`\u0000`)
 	if envelopeBytes+len(record.Data)+longestEscape*(len(record.Who)+len(e.Addr)+len(e.Kind)) > MaxLineBytes {

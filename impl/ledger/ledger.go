@@ -27,6 +27,7 @@ type Ledger struct {
 	at        position
 	end       ending
 	calls     chain.Calls
+	scratch   []byte
 	saved     int64 // the Total of the snapshot on disk
 	advanced  bool  // a snapshot was saved since Open
 	closed    bool

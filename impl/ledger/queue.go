@@ -24,7 +24,7 @@ const maxPatience = 2 * time.Millisecond
 
 type batch struct {
 	members int
-	records []Record
+	records []*Record
 	full    chan struct{} // closed when the expected members have joined, if the leader waits
 	done    chan struct{} // closed once first and err are set
 	first   uint64
@@ -32,11 +32,11 @@ type batch struct {
 }
 
 // join adds records to the forming batch, at place. The first to join leads it.
-func (q *queue) join(records []Record) (b *batch, place uint64, leads bool) {
+func (q *queue) join(records []*Record) (b *batch, place uint64, leads bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if leads = q.forming == nil; leads {
-		q.forming = &batch{records: make([]Record, 0, q.expected), done: make(chan struct{})}
+		q.forming = &batch{records: make([]*Record, 0, q.expected), done: make(chan struct{})}
 	}
 	b = q.forming
 	place = uint64(len(b.records))

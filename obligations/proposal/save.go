@@ -39,13 +39,15 @@ func ProveSavePlan(p *prove.P) {
 		fresh = fresh && c.Baseline == current
 		inside = inside && 0 <= c.Start && c.Start <= c.End && c.End <= len(document)
 		for _, earlier := range changes[:i] {
-			disjoint = disjoint && !(earlier.Accepts && editOf(earlier).Overlaps(editOf(c)))
+			if earlier.Accepts && editOf(earlier).Overlaps(editOf(c)) {
+				disjoint = false
+			}
 		}
 	}
-	planned := refusal.Reason == core.None
+	planned, mayBe := refusal.Reason == core.None, fresh && inside && disjoint
 	p.Assert("planned_only_when_current", !planned || fresh)
 	p.Assert("planned_only_when_disjoint", !planned || (inside && disjoint))
-	p.Assert("planned_whenever_it_may_be", planned || !(fresh && inside && disjoint))
+	p.Assert("planned_whenever_it_may_be", planned || !mayBe)
 	p.Assert("conflict_exactly_when_stale", (refusal.Reason == core.Stale) == !fresh)
 	p.Assert("refusal_names_a_card", planned || (0 <= refusal.Index && refusal.Index < len(changes)))
 	p.Cover("touching_spans_saved", planned && len(changes) > 1 && all[0].Accepts && all[1].Accepts && all[0].Start < all[0].End && all[0].End == all[1].Start)

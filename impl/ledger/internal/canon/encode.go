@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// Append appends the canonical form of text, which must be valid JSON. Nothing
+// Encode returns the canonical form of text, which must be valid JSON. Nothing
 // is lost: what has no canonical form becomes an object with one member.
 //
 //	{"$number":"1.5"}       a number that is not an integer in range, as written
@@ -16,14 +16,14 @@ import (
 //	                        a repeated key or one that is not UTF-8
 //	{"$json_base64":"..."}  the same, where that text is not valid UTF-8
 //
-// Canonical text is left as it is.
-func Append(dst, text []byte) []byte {
+// Canonical text is returned itself.
+func Encode(text []byte) []byte {
 	if value(text, 0, 0) == len(text) {
-		return append(dst, text...)
+		return text
 	}
 	p := parser{text: text}
 	root := p.parse(1)
-	return root.appendTo(dst, 1)
+	return root.appendTo(make([]byte, 0, len(text)), 1)
 }
 
 // AppendVerbatim appends the $json or $json_base64 stand-in for any bytes.

@@ -44,8 +44,8 @@ func (s site) call(args string) (proposal.ID, error) {
 	return answer.Proposal, err
 }
 
-func (s site) read(name string) string {
-	return string(must(os.ReadFile(filepath.Join(s.Workspace.Root(), name))))
+func (s site) text() string {
+	return string(must(os.ReadFile(filepath.Join(s.Workspace.Root(), "a.md"))))
 }
 
 func (s site) acceptFirst(doc string) proposal.Request {
@@ -61,11 +61,11 @@ func TestOfferNeedsNoApprovalAndKeepsEveryOtherByte(t *testing.T) {
 		{"", `"new":"First."`, "First."},
 	} {
 		s := newSite(t, toolbox.Options{}, "a.md = "+test.before)
-		if must(s.call(`{"action":"offer","path":"./a.md",` + test.args + `}`)); s.read("a.md") != test.before {
-			t.Errorf("the offer changed the file to %q", s.read("a.md"))
+		if must(s.call(`{"action":"offer","path":"./a.md",` + test.args + `}`)); s.text() != test.before {
+			t.Errorf("the offer changed the file to %q", s.text())
 		}
-		if must(s.Proposals.Decide(t.Context(), s.acceptFirst("a.md"), "test")); s.read("a.md") != test.after {
-			t.Errorf("saved %q, want %q", s.read("a.md"), test.after)
+		if must(s.Proposals.Decide(t.Context(), s.acceptFirst("a.md"), "test")); s.text() != test.after {
+			t.Errorf("saved %q, want %q", s.text(), test.after)
 		}
 	}
 }
@@ -133,7 +133,7 @@ func TestEditFinishesAStartedDecisionFirst(t *testing.T) {
 		"save": map[string]any{"at": "a.md", "baseline": version("One. Two."), "version": version("Un. Two."), "bytes": 8, "idem": request.Idem},
 	}}))
 	must(s.run.Call(t.Context(), tool.Request{Tool: "edit", Args: []byte(`{"path":"a.md","old":"Two.","new":"Deux."}`)}))
-	if must(s.Proposals.Decide(t.Context(), request, "test")); s.read("a.md") != "Un. Deux." {
-		t.Errorf("got %q, want both changes", s.read("a.md"))
+	if must(s.Proposals.Decide(t.Context(), request, "test")); s.text() != "Un. Deux." {
+		t.Errorf("got %q, want both changes", s.text())
 	}
 }
