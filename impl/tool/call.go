@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/checkrelay/checkrelay/impl/fault"
@@ -97,13 +98,8 @@ func (c *call) makePlan() error {
 	}); err != nil {
 		return err
 	}
-	for _, file := range c.plan.Files {
-		if !slices.Contains(files, file) {
-			files = append(files, file)
-		}
-	}
-	c.plan.Files = files
-	return c.tool.checkFiles(files, c.config.Rules.Write)
+	c.plan.Files = distinct(append(files, c.plan.Files...))
+	return c.tool.checkFiles(c.plan.Files, c.config.Rules.Write)
 }
 
 func (c *call) locatePaths() (files []gate.Address, err error) {
@@ -121,7 +117,12 @@ func (c *call) locatePaths() (files []gate.Address, err error) {
 			files = append(files, landing.Address())
 		}
 	}
-	return files, nil
+	return distinct(files), nil
+}
+
+func distinct(files []gate.Address) []gate.Address {
+	slices.SortFunc(files, func(a, b gate.Address) int { return strings.Compare(a.String(), b.String()) })
+	return slices.Compact(files)
 }
 
 // denial explains why [core.Permit] said no.

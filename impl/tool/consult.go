@@ -35,7 +35,7 @@ func (c *call) Consult() core.Consent {
 		return core.Withheld
 	}
 	c.approval = approval.ID
-	allow := fmt.Sprintf("`toolgate approvals allow %s` or in `toolgate review`", approval.ID)
+	allow := fmt.Sprintf("`toolgate approvals allow %s` or `toolgate review`, run in the workspace's root", approval.ID)
 	switch {
 	case consent == core.Withheld:
 		c.fault = fault.New(fault.ApprovalDenied, c.tool.Name, "a person denied this call", "do not repeat it; ask them what they want instead")

@@ -91,14 +91,12 @@ func parseGlobs(globs []string) (pattern.List, error) {
 	return list, nil
 }
 
-// checkFiles holds a call's files to the tool's profile and the write domain.
+// checkFiles holds a call's distinct files to the tool's profile and the write domain.
 func (r *registered) checkFiles(files []gate.Address, write Domain) error {
 	refuse := func(subject, recovery string) error {
 		return fault.New(fault.GateDenied, r.Name, subject, recovery)
 	}
-	distinct := make(map[gate.Address]bool, len(files))
 	for _, addr := range files {
-		distinct[addr] = true
 		if !r.Profile.Roots.Contains(addr) {
 			return refuse(fmt.Sprintf("%q is outside this tool's roots %q", addr, []string(r.Profile.Roots)), "work inside them")
 		}
@@ -109,8 +107,8 @@ func (r *registered) checkFiles(files []gate.Address, write Domain) error {
 			return err
 		}
 	}
-	if most := r.Profile.MaxFiles; most > 0 && len(distinct) > most {
-		return refuse(fmt.Sprintf("the call touches %d files, over this tool's limit of %d", len(distinct), most),
+	if most := r.Profile.MaxFiles; most > 0 && len(files) > most {
+		return refuse(fmt.Sprintf("the call touches %d files, over this tool's limit of %d", len(files), most),
 			"split it into smaller calls")
 	}
 	return nil

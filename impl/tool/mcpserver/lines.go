@@ -195,11 +195,22 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 			return nil
 		}
 	}
-	text, err := jsonrpc.EncodeMessage(message)
+	text, err := encode(message)
 	if err != nil {
 		return err
 	}
 	return l.send(text)
+}
+
+// encode spares a result, which the SDK has just encoded, from being scanned once more.
+func encode(message jsonrpc.Message) ([]byte, error) {
+	response, ok := message.(*jsonrpc.Response)
+	if !ok || response.Error != nil || len(response.Result) == 0 {
+		return jsonrpc.EncodeMessage(message)
+	}
+	id, err := json.Marshal(response.ID.Raw())
+	text := make([]byte, 0, len(id)+len(response.Result)+64)
+	return fmt.Appendf(text, `{"jsonrpc":"2.0","id":%s,"result":%s}`, id, response.Result), err
 }
 
 func (l *lines) send(text []byte) error {

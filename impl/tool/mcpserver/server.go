@@ -25,7 +25,11 @@ const instructions = `These tools work inside one workspace. Give paths from its
 	`An error has a code and a recovery that says what to do next. ` +
 	`On E_APPROVAL_PENDING, give the person the approval's id, wait until they have allowed it, and make exactly the same call again.`
 
+// maxRunning bounds the files and memory that calls hold. Further calls wait their turn.
+const maxRunning = 64
+
 type server struct {
+	running  chan struct{}
 	pipeline *tool.Pipeline
 	prompts  prompts
 	lifetime context.Context
@@ -34,15 +38,16 @@ type server struct {
 // Serve speaks MCP as lines of JSON, until in ends or ctx does. It then cancels
 // the calls that are still running, and returns once they are recorded.
 func Serve(ctx context.Context, pipeline *tool.Pipeline, in io.Reader, out io.Writer, options Options) error {
-	s := &server{pipeline: pipeline, prompts: prompts{timeout: options.PromptTimeout}, lifetime: ctx}
+	s := &server{pipeline: pipeline, prompts: prompts{timeout: options.PromptTimeout}, lifetime: ctx, running: make(chan struct{}, maxRunning)}
 	sdk := mcp.NewServer(&mcp.Implementation{Name: options.Name, Version: options.Version}, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 	})
 	for _, spec := range pipeline.Tools() {
-		sdk.AddTool(describe(spec), s.call)
+		sdk.AddTool(describe(spec), nil) // only for the list
 	}
-	// The SDK would answer a call of an unknown tool itself, and keep it out of the ledger.
+	// Every call is taken here: the SDK would answer one for an unknown tool itself,
+	// and keep it out of the ledger.
 	sdk.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			if call, ok := request.(*mcp.CallToolRequest); ok && call.Params != nil {
@@ -67,10 +72,15 @@ func describe(spec tool.Spec) *mcp.Tool {
 	}}
 }
 
-func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (mcp.Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.lifetime, cancel)()
+	select {
+	case s.running <- struct{}{}:
+		defer func() { <-s.running }()
+	case <-ctx.Done(): // the pipeline will only record it
+	}
 
 	var question *mcp.CallToolResult
 	result, err := s.pipeline.Call(ctx, tool.Request{Tool: request.Params.Name, Args: request.Params.Arguments,
@@ -89,5 +99,24 @@ func (s *server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 		}
 		result = json.RawMessage(`{"error":` + string(text) + `}`)
 	}
-	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(result)}}, StructuredContent: result, IsError: failed}, nil
+	a := &answer{Content: []textContent{{"text", string(result)}}, Structured: result, IsError: failed}
+	if request.ProtocolVersion() >= questionsRevision {
+		a.Type = "complete"
+	}
+	return a, nil
+}
+
+// An answer is a finished [mcp.CallToolResult]. That type's nested marshalers
+// scan the content several times, which costs more than reading a file does.
+type answer struct {
+	mcp.ResultBase
+	Type       string          `json:"resultType,omitempty"`
+	Content    []textContent   `json:"content"`
+	Structured json.RawMessage `json:"structuredContent"`
+	IsError    bool            `json:"isError,omitempty"`
+}
+
+type textContent struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
 }

@@ -175,3 +175,39 @@ func TestGitAsAFile(t *testing.T) {
 		t.Errorf("%+v", out)
 	}
 }
+
+func TestRepositoriesOutsideTheWorkspacePrintNoSecret(t *testing.T) {
+	base := testtree.Make(t, "main/sub/.env = CANARY")
+	git(t, base, "init", "main")
+	git(t, base, "-C", "main", "add", ".")
+	git(t, base, "-C", "main", "commit", "-m", "first")
+	git(t, base, "-C", "main", "worktree", "add", "../tree")
+	for _, name := range []string{"main/sub", "tree"} {
+		root := filepath.Join(base, name)
+		check(t, os.Mkdir(filepath.Join(root, ".toolgate"), 0o777))
+		check(t, os.WriteFile(filepath.Join(root, ".toolgate", "policy.toml"), fmt.Appendf(nil, "exec.readable = [%q]", base), 0o666))
+		for _, unconfined := range []bool{false, true} {
+			out := openShell(t, root, toolbox.Options{NoSandbox: unconfined}).run(fmt.Sprintf("git --git-dir='%s/main/.git' show", base))
+			if strings.Contains(out.Stdout, "CANARY") != unconfined {
+				t.Errorf("%s (unconfined: %v): %+v", name, unconfined, out)
+			}
+		}
+	}
+}
+
+func TestFolderThatCannotBeListedStaysShut(t *testing.T) {
+	root := guarded(t, "")
+	deep := filepath.Join(root, "deep")
+	check(t, os.Chmod(deep, 0))
+	defer func() { check(t, os.Chmod(deep, 0o755)) }()
+	if out := openShell(t, root, toolbox.Options{}).run("chmod 755 deep; cat open.txt deep/er/ID_RSA"); out.Stdout != "open" {
+		t.Errorf("%+v", out)
+	}
+}
+
+func TestCacheBehindALinkIsRefused(t *testing.T) {
+	s := openShell(t, testtree.Make(t, ".toolgate/cache/area- => ../.."), toolbox.Options{})
+	if _, err := s.call(t.Context(), scriptArgs("true", 30_000)); !errors.Is(err, fault.ToolUnavailable) {
+		t.Error(err)
+	}
+}

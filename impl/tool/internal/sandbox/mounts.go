@@ -23,7 +23,13 @@ var systemFolders = []string{"/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"
 // A view is a list of bubblewrap's options, which later ones mount over.
 type view struct {
 	options []string
-	shown   []string // the real paths that are mounted from outside
+	layers  []layer
+}
+
+// A layer is a path at which the machine is shown, or else covered up.
+type layer struct {
+	path  string
+	shown bool
 }
 
 func (v *view) add(options ...string) { v.options = append(v.options, options...) }
@@ -37,16 +43,27 @@ func (v *view) show(path string) {
 	}
 	if !v.shows(real) {
 		v.add("--ro-bind", real, real)
-		v.shown = append(v.shown, real)
+		v.layers = append(v.layers, layer{real, true})
 	}
 	if path = filepath.Clean(path); !v.shows(path) {
 		v.add("--symlink", real, path)
-		v.shown = append(v.shown, path)
+		v.layers = append(v.layers, layer{path, true})
 	}
 }
 
 func (v *view) shows(path string) bool {
-	return slices.ContainsFunc(v.shown, func(folder string) bool { return isBelow(path, folder) })
+	for _, top := range slices.Backward(v.layers) {
+		if isBelow(path, top.path) {
+			return top.shown
+		}
+	}
+	return false
+}
+
+// cover puts an empty folder, which lasts for one command, at path.
+func (v *view) cover(path string) {
+	v.add("--tmpfs", path)
+	v.layers = append(v.layers, layer{path, false})
 }
 
 // isBelow reports whether the clean path is folder or inside it.
@@ -61,23 +78,29 @@ func (s *Sandbox) machine() []string {
 	for _, folder := range systemFolders {
 		v.show(folder)
 	}
-	v.add("--tmpfs", "/tmp")
 	given, _ := os.UserHomeDir()
 	home, err := filepath.EvalSymlinks(given)
 	if err != nil || !filepath.IsAbs(home) || isBelow(home, root) ||
-		slices.ContainsFunc(v.shown, func(folder string) bool { return isBelow(folder, home) }) {
+		slices.ContainsFunc(v.layers, func(system layer) bool { return isBelow(system.path, home) }) {
 		home = spareHome // it is the workspace or the system, and cannot be emptied
 	}
-	v.add("--tmpfs", home)
-	if v.shows(home) {
-		v.shown = nil // what was shown of it no longer is
-	}
+	v.cover("/tmp")
+	v.cover(home)
 	if given = filepath.Clean(given); home != spareHome && given != home && !v.shows(given) {
 		v.add("--symlink", home, given)
 	}
 	for _, written := range s.Readable {
 		if path, ok := expand(written, home); ok && !passesThrough(path, root) {
 			v.show(path)
+		}
+	}
+	// A repository around the workspace may track the workspace's secrets.
+	for folder := root; folder != filepath.Dir(folder); {
+		folder = filepath.Dir(folder)
+		if outer, err := filepath.EvalSymlinks(filepath.Join(folder, ".git")); err == nil && v.shows(outer) {
+			if info, err := os.Stat(outer); err == nil && info.IsDir() {
+				v.cover(outer)
+			}
 		}
 	}
 	v.add("--dev", "/dev", "--proc", "/proc", "--bind", s.Cache, cacheInside)
@@ -123,8 +146,12 @@ func (s *Sandbox) options(machine []string, found *survey) ([]string, error) {
 			"ask the workspace's owner to hide whole folders instead of the many files in them")
 	}
 	root, v := s.Workspace.Root(), view{options: slices.Clone(machine)}
-	if shared := sharedRepository(root); shared != "" && slices.Contains(found.places, place{".git", false, repository}) {
+	switch shared := sharedRepository(root); {
+	case shared == "":
+	case slices.Contains(found.places, place{".git", false, repository}) && !isBelow(root, shared):
 		v.add("--ro-bind", shared, shared)
+	default: // it tracks a secret, or holds the other worktrees too
+		v.cover(shared)
 	}
 	v.add("--ro-bind", root, root)
 	for _, p := range found.places {

@@ -73,6 +73,9 @@ func (s *Sandbox) Run(ctx context.Context, command Command) (Result, error) {
 	if err := os.MkdirAll(s.Cache, 0o700); err != nil {
 		return Result{}, err
 	}
+	if info, err := os.Lstat(s.Cache); err != nil || !info.IsDir() {
+		return Result{}, cannotStart("its cache is a link, which could lead anywhere", "ask the workspace's owner to remove .toolgate/cache")
+	}
 	machine := s.machine()
 	notes := s.judgeRepositories(ctx, bwrap, machine, before, command.Env)
 	options, err := s.options(machine, before)
