@@ -34,6 +34,8 @@ func (b *body) builtin(fn *ssa.Builtin, values []ssa.Value, args []ir.Reg) []ir.
 			best = b.extreme(name, results[0], best, arg)
 		}
 		return []ir.Reg{best}
+	case name == "recover":
+		return []ir.Reg{b.recover()}
 	case name == "ssa:wrapnilchk":
 		return args[:1] // the wrapper goes on to load through it, which traps
 	case builtinOps[name] != "":
@@ -47,7 +49,7 @@ func (b *body) builtin(fn *ssa.Builtin, values []ssa.Value, args []ir.Reg) []ir.
 
 var builtinOps = map[string]ir.Op{
 	"len": ir.OpLen, "cap": ir.OpCap, "append": ir.OpAppend, "copy": ir.OpCopy, "clear": ir.OpClear,
-	"recover": ir.OpRecover, "ssa:deferstack": ir.OpDeferList,
+	"ssa:deferstack": ir.OpDeferList,
 }
 
 func (b *body) extreme(name string, t types.Type, x, y ir.Reg) ir.Reg {

@@ -137,3 +137,23 @@ func (b *body) thunk(call *ssa.CallCommon) ir.Reg {
 	signature := types.NewSignatureType(nil, nil, nil, types.NewTuple(params...), nil, false)
 	return b.do(ir.Instr{Op: ir.OpClosure, Text: out.Name}, signature)[0]
 }
+
+// withoutResults returns a model's variant of the callee that has no results, if
+// the call ignores them. A write of opaque text is supported; its byte count is not.
+func (l *lowerer) withoutResults(call *ssa.Call) *ssa.Function {
+	callee, ok := call.Call.Value.(*ssa.Function)
+	if !ok || callee.Pkg == nil || len(*call.Referrers()) > 0 {
+		return nil
+	}
+	switch callee.Pkg.Pkg.Path() + "." + callee.Name() {
+	case "fmt.Fprint", "fmt.Fprintln":
+		return callee.Pkg.Func("fprint")
+	case "fmt.Fprintf":
+		return callee.Pkg.Func("fprintf")
+	case "strings.WriteString":
+		if receiver := callee.Params[0].Type(); isNamed(pointee(receiver), "strings", "Builder") {
+			return l.image.Program.LookupMethod(receiver, callee.Pkg.Pkg, "add")
+		}
+	}
+	return nil
+}

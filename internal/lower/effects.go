@@ -104,8 +104,7 @@ func (e *effects) visit(f *ir.Func, instr *ir.Instr) {
 	case ir.OpCall, ir.OpInvoke, ir.OpApply, ir.OpDefer, ir.OpDeferOn:
 		old = e.visitCall(f, instr)
 	case ir.OpUnsupported:
-		// What the library leaves unsupported cannot reach the program's variables by name.
-		e.found = e.found || instr.Text != orderMatters && !e.standard[f]
+		e.found = e.found || instr.Text != orderMatters && instr.Text != panicOrderMatters && !e.isConfined(f)
 	case ir.OpFatal, ir.OpPrint, ir.OpDrawBool, ir.OpDrawInt, ir.OpDrawAny, ir.OpDrawBytes, ir.OpDrawString, ir.OpDrawHistory,
 		ir.OpAssume, ir.OpAssert, ir.OpAssertEqual, ir.OpCover, ir.OpUnreachable, ir.OpNote, ir.OpNoOverflow:
 		e.found = e.found || instr.Op != ir.OpFatal || !e.standard[f]
@@ -159,4 +158,11 @@ func (e *effects) visitCall(f *ir.Func, instr *ir.Instr) (old bool) {
 		old = old || e.returnOld[callee]
 	}
 	return old
+}
+
+// isConfined reports whether f cannot change the program's memory, whatever it does
+// that is unsupported: it is in the library, and holds no old reference and no function.
+func (e *effects) isConfined(f *ir.Func) bool {
+	return e.standard[f] && !slices.Contains(e.old[f], true) &&
+		!slices.ContainsFunc(f.Regs, func(id ir.TypeID) bool { return e.program.Types[id].Kind == ir.Function })
 }

@@ -23,7 +23,7 @@ type formatting struct {
 }
 
 func (l *lowerer) formattingEffects() *formatting {
-	f := &formatting{boxed: l.boxed, scratch: newLowerer(l.image, l.lost), impure: map[*ir.Func]bool{}}
+	f := &formatting{boxed: l.boxed, scratch: newLowerer(l.image, findings{lost: l.lost}), impure: map[*ir.Func]bool{}}
 	for _, dynamic := range l.boxed {
 		f.scratch.noteBoxed(dynamic.Type)
 	}

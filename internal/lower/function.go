@@ -31,7 +31,7 @@ func (b *body) lowerFunction(fn *ssa.Function) {
 		b.values[v] = []ir.Reg{b.newReg(v.Type())}
 	}
 	b.out.Captures, b.out.Wrapper = len(fn.FreeVars), isWrapper(fn)
-	b.order = newOrder(fn)
+	b.order = b.newOrder(fn)
 	b.blocks[fn.Blocks[0]], b.waiting = 0, []*ssa.BasicBlock{fn.Blocks[0]}
 	if fn.Recover != nil {
 		b.out.Recover = b.blockFor(fn.Recover)
@@ -54,8 +54,7 @@ func (b *body) lowerBlock(block *ssa.BasicBlock) {
 	b.at(blockPos(block))
 	for _, instr := range instrs {
 		b.at(instr.Pos())
-		b.instruction(instr)
-		b.guardOrder(instr)
+		b.ordered(instr)
 	}
 }
 

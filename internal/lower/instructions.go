@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/types"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -23,7 +24,7 @@ func (b *body) instruction(instr ssa.Instruction) {
 		condition, edges := b.value(instr.Cond), b.edges(instr.Block())
 		b.branch(condition, edges[0], edges[1])
 	case *ssa.Return:
-		b.effect(ir.OpReturn, b.valueList(instr.Results)...)
+		b.lowerReturn(instr)
 	case *ssa.Panic:
 		if isIteratorCheck(instr) {
 			b.trap()
@@ -43,6 +44,21 @@ func (b *body) instruction(instr ssa.Instruction) {
 	}
 }
 
+// lowerReturn mends a fault of go/ssa, which drops the running of deferred calls from
+// a function whose every defer is in the body of a range over a function.
+func (b *body) lowerReturn(instr *ssa.Return) {
+	block, resume := instr.Block(), instr.Parent().Recover
+	runsDefers := func(instr ssa.Instruction) bool { _, ok := instr.(*ssa.RunDefers); return ok }
+	if resume == nil || block == resume || slices.ContainsFunc(block.Instrs, runsDefers) {
+		b.effect(ir.OpReturn, b.valueList(instr.Results)...)
+		return
+	}
+	b.effect(ir.OpRunDefers)
+	for _, instr := range resume.Instrs { // they load the results and return them
+		b.instruction(instr)
+	}
+}
+
 // isIteratorCheck reports whether go/ssa added the panic, with a string, to catch
 // an iterator that misbehaves. In compiled Go that is a run-time error.
 func isIteratorCheck(instr *ssa.Panic) bool {
@@ -54,6 +70,9 @@ func isIteratorCheck(instr *ssa.Panic) bool {
 func (b *body) results(v ssa.Value) []ir.Reg {
 	switch v := v.(type) {
 	case *ssa.Call:
+		if variant := b.withoutResults(v); variant != nil {
+			return b.callFunction(variant, b.operands(&v.Call))
+		}
 		return b.call(&v.Call, b.operands(&v.Call))
 	case *ssa.TypeAssert:
 		b.checkAssertable(v.AssertedType)

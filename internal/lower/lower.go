@@ -32,16 +32,7 @@ func Harness(w *load.Workspace, h load.Harness) (*ir.Program, error) {
 	if harness == nil {
 		return nil, fmt.Errorf("%s no longer declares the harness %s", h.Package, h.Name)
 	}
-	// A step that cannot finish would make every path unknown. Without it, only
-	// the paths that use its variables are.
-	lost := map[*load.Step]string{}
-	for {
-		l := newLowerer(image, lost)
-		l.lowerEntry(h.Package, harness)
-		if !l.loseDoomedSteps() {
-			return l.program, nil
-		}
-	}
+	return lower(image, h.Package, harness, nil), nil
 }
 
 // Main lowers a program that is one file and imports nothing. Its entry runs all initialisers and then main.
@@ -54,16 +45,36 @@ func Main(name string, text []byte) (*ir.Program, error) {
 	if main == nil {
 		return nil, errors.New(name + " has no function main")
 	}
-	l := newLowerer(image, nil)
-	for _, step := range image.Steps {
-		l.needStep(step)
+	return lower(image, "main", main, image.Steps), nil
+}
+
+// findings are what is known only once a program is lowered, and changes how it must be.
+type findings struct {
+	recovers bool
+	// A step that cannot finish would make every path unknown. Without it, only the
+	// paths that use its variables are.
+	lost map[*load.Step]string // why
+}
+
+// lower lowers root until there are no new findings. The given steps run whether needed or not.
+func lower(image *load.Image, importPath string, root *ssa.Function, always []*load.Step) *ir.Program {
+	known := findings{lost: map[*load.Step]string{}}
+	for {
+		l := newLowerer(image, known)
+		for _, step := range always {
+			l.needStep(step)
+		}
+		l.lowerEntry(importPath, root)
+		if lostMore := always == nil && l.loseDoomedSteps(); !lostMore && l.recovers == known.recovers {
+			return l.program
+		}
+		known = l.findings
 	}
-	l.lowerEntry("main", main)
-	return l.program, nil
 }
 
 // A lowerer builds one program.
 type lowerer struct {
+	findings
 	image   *load.Image
 	program *ir.Program
 	queue   []func() // the bodies still to be lowered
@@ -81,14 +92,13 @@ type lowerer struct {
 
 	touching map[*ssa.Global][]*load.Step
 	needed   map[*load.Step]bool
-	lost     map[*load.Step]string // why each cannot run
 
 	switches []typeSwitch
 }
 
-func newLowerer(image *load.Image, lost map[*load.Step]string) *lowerer {
+func newLowerer(image *load.Image, known findings) *lowerer {
 	l := &lowerer{
-		image: image, program: &ir.Program{Version: ir.Version}, lost: lost,
+		image: image, program: &ir.Program{Version: ir.Version}, findings: known,
 		funcs: map[*ssa.Function]*ir.Func{}, byName: map[string]*ir.Func{}, standard: map[*ir.Func]bool{},
 		files: map[string]int{}, globals: map[*ssa.Global]int{},
 		touching: map[*ssa.Global][]*load.Step{}, needed: map[*load.Step]bool{},

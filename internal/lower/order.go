@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"iter"
 	"slices"
 	"sort"
 
@@ -16,8 +17,15 @@ import (
 // reads x first and the compiler calls f first. So each read that may be put off is
 // made again after each call that may come first, and a path on which the two differ
 // is unsupported. A read that is written after a call comes after it in both.
+//
+// Likewise a[i] + f() may panic before or after f has had its effects. Either way
+// no_trap is violated, so that counts only in a program that recovers. There, a
+// variable is true while such an operation runs, and to recover is unsupported if it is.
 
-const orderMatters = "the order of evaluation: a call changes what the same statement reads"
+const (
+	orderMatters      = "the order of evaluation: a call changes what the same statement reads"
+	panicOrderMatters = "the order of evaluation: the recovered panic may come before or after a call in its statement"
+)
 
 // A scope is a piece of source whose reads are all made by its end: a simple
 // statement, an expression of another statement, a call, or an operand of && or ||.
@@ -27,6 +35,7 @@ type scope struct {
 	parent     *scope
 	children   []*scope // in order
 	reads      []ssa.Value
+	pending    int // the calls inside it that are not lowered yet
 }
 
 // An order holds the scopes of one function.
@@ -35,19 +44,39 @@ type order struct {
 	calls map[token.Pos]bool // in syntax alone, a conversion looks like a call
 }
 
-func newOrder(fn *ssa.Function) *order {
+func (l *lowerer) newOrder(fn *ssa.Function) *order {
 	o := &order{calls: map[token.Pos]bool{}}
+	var writers []*ssa.Call
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
 			if call, ok := instr.(ssa.CallInstruction); ok {
 				o.calls[call.Common().Pos()] = true
 			}
+			if call, ok := instr.(*ssa.Call); ok && l.mayWrite(call) {
+				writers = append(writers, call)
+			}
 		}
 	}
-	if fn.Syntax() != nil && len(o.calls) > 0 {
+	if fn.Syntax() != nil && len(writers) > 0 {
 		o.addChildren(&o.root, fn.Syntax())
 	}
+	for _, call := range writers {
+		for s := range o.around(call) {
+			s.pending++
+		}
+	}
 	return o
+}
+
+// around yields the scopes whose reads are not ordered with call.
+func (o *order) around(call *ssa.Call) iter.Seq[*scope] {
+	return func(yield func(*scope) bool) {
+		for s := o.innermost(call.Pos()); s != nil && s != &o.root; s = s.parent {
+			if s.call != call.Pos() && !yield(s) {
+				return
+			}
+		}
+	}
 }
 
 func (o *order) addChildren(parent *scope, node ast.Node) {
@@ -97,23 +126,73 @@ func (o *order) innermost(pos token.Pos) *scope {
 	return s
 }
 
-// guardOrder notes instr if it is a read, and checks the reads so far if it is a call.
-func (b *body) guardOrder(instr ssa.Instruction) {
+// ordered lowers instr with the guards that the order of evaluation needs.
+func (b *body) ordered(instr ssa.Instruction) {
 	v, ok := instr.(ssa.Value)
 	if !ok {
+		b.instruction(instr)
 		return
 	}
 	if call, ok := v.(*ssa.Call); ok && b.mayWrite(call) {
-		for s := b.order.innermost(call.Pos()); s != nil && s != &b.order.root; s = s.parent {
-			if s.call != call.Pos() {
-				b.readAgain(s.reads, call)
-			}
+		b.instruction(instr)
+		for s := range b.order.around(call) {
+			s.pending--
+			b.readAgain(s.reads, call)
 		}
-	} else if isSharedRead(v) {
-		if s := b.order.innermost(readPos(v)); s != nil && !slices.ContainsFunc(s.reads, sameLoadAs(v)) {
-			s.reads = append(s.reads, v)
-		}
+		return
 	}
+	var s *scope
+	if isSharedRead(v) || mayPanic(v) {
+		s = b.order.innermost(readPos(v))
+	}
+	if s == nil || s.pending == 0 {
+		b.instruction(instr)
+		return
+	}
+	if isSharedRead(v) && !slices.ContainsFunc(s.reads, sameLoadAs(v)) {
+		s.reads = append(s.reads, v)
+	}
+	if !b.recovers || !mayPanic(v) {
+		b.instruction(instr)
+		return
+	}
+	flag := b.unorderedFlag()
+	before := b.op(ir.OpLoad, boolType, flag)
+	b.effect(ir.OpStore, flag, b.truth(true))
+	b.instruction(instr)
+	b.effect(ir.OpStore, flag, before)
+}
+
+// unorderedFlag returns the address of the variable that is true after a panic whose time is open.
+func (b *body) unorderedFlag() ir.Reg {
+	return b.global(b.image.Support.Var("Unordered"))
+}
+
+func (b *body) recover() ir.Reg {
+	b.recovers = true
+	b.when(b.op(ir.OpLoad, boolType, b.unorderedFlag()), func() { b.refuse(panicOrderMatters) })
+	return b.op(ir.OpRecover, anyType)
+}
+
+func mayPanic(v ssa.Value) bool {
+	valid := func(address ssa.Value) bool {
+		switch address.(type) {
+		case *ssa.Alloc, *ssa.Global, *ssa.FreeVar, *ssa.FieldAddr, *ssa.IndexAddr:
+			return true
+		}
+		return false
+	}
+	switch v := v.(type) {
+	case *ssa.Index, *ssa.IndexAddr, *ssa.Lookup, *ssa.Slice, *ssa.SliceToArrayPointer, *ssa.TypeAssert:
+		return true
+	case *ssa.FieldAddr:
+		return !valid(v.X)
+	case *ssa.UnOp:
+		return v.Op == token.MUL && !valid(v.X)
+	case *ssa.BinOp:
+		return slices.Contains([]token.Token{token.QUO, token.REM, token.SHL, token.SHR}, v.Op) || !is[*types.Basic](v.X.Type())
+	}
+	return false
 }
 
 func (b *body) readAgain(reads []ssa.Value, call *ssa.Call) {

@@ -9,3 +9,6 @@ func (e RuntimeError) Error() string { return string(e) }
 
 // RuntimeError makes the type a runtime.Error.
 func (e RuntimeError) RuntimeError() {}
+
+// Unordered is true after a panic that compiled Go may raise later, after a call.
+var Unordered bool

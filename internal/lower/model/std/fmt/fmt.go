@@ -3,6 +3,7 @@ package fmt
 
 import (
 	"errors"
+	"io"
 
 	"github.com/checkrelay/checkrelay/internal/lower/model/intrinsic"
 )
@@ -20,6 +21,31 @@ func Sprintln(operands ...any) string { return Sprint(operands...) }
 
 // Sprintf is fmt.Sprintf.
 func Sprintf(format string, operands ...any) string { return Sprint(operands...) }
+
+// Fprint is fmt.Fprint. It is supported on a strings.Builder, if its results are ignored.
+func Fprint(w io.Writer, operands ...any) (int, error) {
+	fprint(w, operands...)
+	return len(intrinsic.Opaque()), nil
+}
+
+// Fprintln is like [Fprint].
+func Fprintln(w io.Writer, operands ...any) (int, error) { return Fprint(w, operands...) }
+
+// Fprintf is like [Fprint].
+func Fprintf(w io.Writer, format string, operands ...any) (int, error) {
+	fprintf(w, format, operands...)
+	return len(intrinsic.Opaque()), nil
+}
+
+// The lowering calls fprintf and fprint where the results are ignored.
+func fprintf(w io.Writer, _ string, operands ...any) { fprint(w, operands...) }
+
+func fprint(w io.Writer, operands ...any) {
+	text := Sprint(operands...)
+	if builder, ok := w.(interface{ AddIfSelf(any, string) bool }); !ok || !builder.AddIfSelf(w, text) {
+		_, _ = w.Write([]byte(text))
+	}
+}
 
 // Errorf is fmt.Errorf: its text is opaque, but it wraps what the original wraps.
 func Errorf(format string, operands ...any) error {

@@ -23,6 +23,15 @@ func (b *Builder) add(s string) {
 	b.text += s
 }
 
+// AddIfSelf appends s if w is b itself, not a type that embeds it. It serves the model of fmt.
+func (b *Builder) AddIfSelf(w any, s string) bool {
+	if w != any(b) {
+		return false
+	}
+	b.add(s)
+	return true
+}
+
 // String returns the text.
 func (b *Builder) String() string { return b.text }
 
@@ -49,7 +58,8 @@ func (b *Builder) Grow(n int) {
 	}
 }
 
-// WriteString appends s. Its result is the length of s, so s must not be opaque.
+// WriteString appends s. Its result is the length of s, so where that is
+// ignored the lowering calls add, which takes opaque text too.
 func (b *Builder) WriteString(s string) (int, error) {
 	b.add(s)
 	return len(s), nil
