@@ -45,7 +45,7 @@ func (a *auditor) verdicts(context.Context) ([]string, error) {
 	}
 	a.conclusions()
 	a.index()
-	return []string{fmt.Sprintf("verdicts: %d obligations, %d mutants and %d claims follow from the recorded answers",
+	return []string{fmt.Sprintf("verdicts: those on the obligations (%d), mutants (%d) and claims (%d) follow from the recorded answers",
 		len(r.Obligations), len(r.Mutants), len(r.ClaimDetails))}, nil
 }
 

@@ -81,7 +81,7 @@ func (r *run) checkMutant(ctx context.Context, m mutant.Mutant, t *target, row *
 		lowered, err = changed.Lower(t.Harness)
 	}
 	if checkout.DoesNotCompile(err) {
-		row.Reason = "it does not compile: " + r.relative(err.Error())
+		row.Reason = r.relative(strings.Replace(err.Error(), "\n", " ", 1))
 		return nil
 	}
 	if err != nil {
