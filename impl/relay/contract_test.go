@@ -20,9 +20,8 @@ import (
 // rawPair returns a non-blocking socket, as the relay has them, and its peer.
 func rawPair(t *testing.T) (core.Conn, *net.TCPConn) {
 	listener := listenLocal(t)
-	fd, err := detach(listener)
+	sys, err := newSystem(listener, nil, nativePoller)
 	check(t, err)
-	sys := &system{listener: fd, spare: noFD}
 	defer sys.close()
 	if _, outcome := sys.Accept(); outcome != core.WouldBlock {
 		t.Fatalf("Accept with no client: outcome %d", outcome)
@@ -33,6 +32,9 @@ func rawPair(t *testing.T) (core.Conn, *net.TCPConn) {
 		t.Fatalf("Accept: outcome %d", outcome)
 	}
 	t.Cleanup(func() { unix.Close(int(conn)) })
+	if on, err := unix.GetsockoptInt(int(conn), unix.IPPROTO_TCP, unix.TCP_NODELAY); on == 0 {
+		t.Fatalf("the socket did not inherit TCP_NODELAY: %v", err)
+	}
 	return conn, peer
 }
 

@@ -23,7 +23,7 @@ const patience = 2 * time.Minute
 // A rig runs relays with one kind of poller.
 type rig struct {
 	*testing.T
-	newPoller func(int) (poller, error)
+	newPoller pollerMaker
 }
 
 func eachPoller(t *testing.T, test func(rig)) {
@@ -34,7 +34,7 @@ func eachPoller(t *testing.T, test func(rig)) {
 // r2b is the geometry of the claim of 58, whose small regions fill all the time.
 func r2b() Config {
 	config := DefaultConfig()
-	config.Slots, config.RegionSize = 8, 2048
+	config.Slots, config.RegionSize, config.Loops = 8, 2048, 2
 	return config
 }
 

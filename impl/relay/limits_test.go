@@ -83,14 +83,14 @@ func (r rig) spied() (rig, spy) {
 	}}, s
 }
 
-// wantRest fails if the loop never slows to about one wake-up a tick.
+// wantRest fails if the loop never slows to a few wake-ups a tick.
 func (s spy) wantRest(t *testing.T) {
 	t.Helper()
 	eventually(t, "the loop rests", func() bool {
 		before := s.wakeUps.Load()
 		time.Sleep(2 * time.Duration(tick))
 		wakeUps := s.wakeUps.Load() - before
-		return 1 <= wakeUps && wakeUps <= 5
+		return 1 <= wakeUps && wakeUps <= 10
 	})
 }
 
@@ -153,6 +153,7 @@ func TestBadConfig(t *testing.T) {
 		{func(c *Config) { c.RegionSize = 0 }, fault.ConfigInvalid, "power of two"},
 		{func(c *Config) { c.RegionSize = -4096 }, fault.ConfigInvalid, "power of two"},
 		{func(c *Config) { c.Slots, c.RegionSize = 65536, 16<<20 }, fault.ConfigInvalid, "2*slots*region"},
+		{func(c *Config) { c.Loops = 0 }, fault.ConfigInvalid, "0 loops"},
 		{func(c *Config) { c.ConnectTimeout = 0 }, fault.ConfigInvalid, "connect timeout"},
 		{func(c *Config) { c.IdleTimeout = -1 }, fault.ConfigInvalid, "idle timeout"},
 		{func(c *Config) { c.Listen = "8080" }, fault.ConfigInvalid, "HOST:PORT"},
@@ -167,6 +168,23 @@ func TestBadConfig(t *testing.T) {
 		test.change(&config)
 		if _, err := Listen(t.Context(), config); !errors.Is(err, test.code) || !strings.Contains(err.Error(), test.says) {
 			t.Errorf("%+v: got %v, want %s with %q", config, err, test.code, test.says)
+		}
+	}
+}
+
+func TestLoopsShareOutEverySlot(t *testing.T) {
+	config := r2b()
+	for config.Slots = 1; config.Slots < 20; config.Slots++ {
+		for config.Loops = 1; config.Loops < 8; config.Loops++ {
+			shares, _, err := config.plan()
+			check(t, err)
+			total := 0
+			for _, share := range shares {
+				total += share.Slots()
+			}
+			if total != config.Slots || shares[0].Slots() == 0 {
+				t.Errorf("%d slots over %d loops: %v", config.Slots, config.Loops, shares)
+			}
 		}
 	}
 }

@@ -11,10 +11,7 @@ import (
 
 // Listen fails on this system, which has neither epoll nor poll.
 func Listen(_ context.Context, config Config) (*Server, error) {
-	if _, err := config.geometry(); err != nil {
-		return nil, err
-	}
-	if _, err := config.timeouts(); err != nil {
+	if _, _, err := config.plan(); err != nil {
 		return nil, err
 	}
 	return nil, fault.New(fault.ToolUnavailable, "relay", "the relay needs epoll or poll, which "+runtime.GOOS+" lacks",

@@ -5,17 +5,15 @@ package relay
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/netip"
 	"strconv"
 	"sync"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/checkrelay/checkrelay/impl/fault"
-	"github.com/checkrelay/checkrelay/impl/relay/core"
 )
 
 // Listen resolves the upstream's addresses and starts to listen; ctx bounds only
@@ -28,38 +26,41 @@ func Listen(ctx context.Context, config Config) (*Server, error) {
 	return listen(ctx, config, upstreams, nativePoller)
 }
 
-func listen(ctx context.Context, config Config, upstreams []netip.AddrPort, newPoller func(listener int) (poller, error)) (*Server, error) {
-	geometry, err := config.geometry()
+func listen(ctx context.Context, config Config, upstreams []netip.AddrPort, newPoller pollerMaker) (*Server, error) {
+	geometries, timeouts, err := config.plan()
 	if err != nil {
 		return nil, err
 	}
-	timeouts, err := config.timeouts()
+	listener, err := bind(ctx, config.Listen, upstreams)
 	if err != nil {
 		return nil, err
 	}
-	sys := &system{listener: noFD, spare: noFD}
-	addr, err := sys.open(ctx, config.Listen, upstreams, newPoller)
-	if err != nil {
-		sys.close()
-		return nil, err
+	defer listener.Close()
+
+	s := &Server{addr: listener.Addr(), start: time.Now()}
+	s.drainBy.Store(int64(never))
+	var loops []*loop
+	for _, geometry := range geometries {
+		l, err := newLoop(s, listener, upstreams, newPoller, geometry, timeouts)
+		if err != nil {
+			for _, l := range loops {
+				l.close()
+			}
+			return nil, err
+		}
+		loops, s.reports = append(loops, l), append(s.reports, &l.report)
 	}
-	buffer, err := mapBuffer(geometry.BufferSize())
-	if err != nil {
-		sys.close()
-		return nil, failed(fmt.Sprintf("reserve %d bytes of address space", geometry.BufferSize()), err, "use fewer slots or smaller regions")
-	}
-	s := &Server{addr: addr, start: time.Now(), drainBy: never}
-	l := &loop{server: s, system: sys, table: core.NewTable(sys, geometry, timeouts, buffer)}
 	s.serve = sync.OnceValue(func() error {
-		defer unix.Munmap(buffer)
-		defer sys.close()
-		return l.run()
+		var g errgroup.Group
+		for _, l := range loops {
+			g.Go(l.run)
+		}
+		return g.Wait()
 	})
 	return s, nil
 }
 
-// open leaves whatever it did open for close, even if it fails.
-func (s *system) open(ctx context.Context, address string, upstreams []netip.AddrPort, newPoller func(int) (poller, error)) (*net.TCPAddr, error) {
+func bind(ctx context.Context, address string, upstreams []netip.AddrPort) (*net.TCPListener, error) {
 	if _, _, err := net.SplitHostPort(address); err != nil {
 		return nil, badAddress("listening", address)
 	}
@@ -69,22 +70,13 @@ func (s *system) open(ctx context.Context, address string, upstreams []netip.Add
 	if err != nil {
 		return nil, failed("listen", err, "choose another address or port")
 	}
-	defer listener.Close()
-	addr := listener.Addr().(*net.TCPAddr)
-
 	for _, upstream := range upstreams {
-		if leadsBack(upstream, addr.AddrPort()) {
+		if leadsBack(upstream, listener.Addr().(*net.TCPAddr).AddrPort()) {
+			listener.Close()
 			return nil, invalid("the upstream "+upstream.String()+" is the relay itself", "listen on another port")
 		}
-		s.upstreams = append(s.upstreams, newAddress(upstream))
 	}
-	if s.listener, err = detach(listener.(*net.TCPListener)); err != nil {
-		return nil, failed("listen", err, "raise the limit on open files")
-	}
-	if s.poller, err = newPoller(s.listener); err != nil {
-		return nil, failed("watch the listener", err, "raise the limit on open files")
-	}
-	return addr, nil
+	return listener.(*net.TCPListener), nil
 }
 
 // detach returns a descriptor for the listener that Go's own poller does not

@@ -22,6 +22,8 @@ type poller interface {
 	close()
 }
 
+type pollerMaker func(listener int) (poller, error)
+
 type event struct {
 	token core.Token
 	ready core.Readiness

@@ -9,6 +9,7 @@ import (
 	"math"
 	"net"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/checkrelay/checkrelay/impl/relay/core"
@@ -31,14 +32,20 @@ type Stats struct {
 
 // A Server is a relay that listens. Its methods may be called from any goroutine.
 type Server struct {
-	addr  net.Addr
-	start time.Time
-	serve func() error
+	addr    net.Addr
+	start   time.Time
+	serve   func() error
+	reports []*report // one for each loop
 
+	drainMu sync.Mutex // for writers
+	drainBy atomic.Int64
+}
+
+// A report is what one loop last published.
+type report struct {
 	mu       sync.Mutex
 	open     int
 	counters core.Counters
-	drainBy  core.Time
 }
 
 const never = core.Time(math.MaxInt64)
@@ -55,22 +62,30 @@ func (s *Server) Serve() error { return s.serve() }
 func (s *Server) Drain(grace time.Duration) {
 	now := s.now()
 	by := now + min(max(core.Time(grace), 0), never-1-now)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.drainBy = min(s.drainBy, by)
+	s.drainMu.Lock()
+	defer s.drainMu.Unlock()
+	s.drainBy.Store(min(s.drainBy.Load(), int64(by)))
 }
 
-// Stats returns the counters as they were when the loop last went to wait.
+// Stats returns the counters as they were when each loop last went to wait.
 func (s *Server) Stats() Stats {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	c := s.counters
-	return Stats{
-		Accepted: c.Accepted, Open: uint64(s.open),
-		Completed: c.Completed, Failed: c.Failed, Unreachable: c.Unreachable,
-		TimedOut: c.TimedOut, CutOff: c.CutOff, Starved: c.Starved,
-		ForwardBytes: c.ForwardBytes, ReverseBytes: c.ReverseBytes,
+	var total Stats
+	for _, r := range s.reports {
+		r.mu.Lock()
+		open, c := r.open, r.counters
+		r.mu.Unlock()
+		total.Accepted += c.Accepted
+		total.Open += uint64(open)
+		total.Completed += c.Completed
+		total.Failed += c.Failed
+		total.Unreachable += c.Unreachable
+		total.TimedOut += c.TimedOut
+		total.CutOff += c.CutOff
+		total.Starved += c.Starved
+		total.ForwardBytes += c.ForwardBytes
+		total.ReverseBytes += c.ReverseBytes
 	}
+	return total
 }
 
 func (s *Server) now() core.Time { return core.Time(time.Since(s.start)) }

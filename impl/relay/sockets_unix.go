@@ -17,7 +17,7 @@ func (sockets) Read(conn core.Conn, buf []byte, off, n int) (int, core.Outcome) 
 	if !inRange(buf, off, n) {
 		return 0, core.InvalidRange
 	}
-	count, err := unix.Read(int(conn), buf[off:off+n])
+	count, err := read(int(conn), buf[off:off+n])
 	return count, outcomeOf(err)
 }
 
@@ -25,7 +25,7 @@ func (sockets) Write(conn core.Conn, buf []byte, off, n int) (int, core.Outcome)
 	if !inRange(buf, off, n) {
 		return 0, core.InvalidRange
 	}
-	count, err := unix.Write(int(conn), buf[off:off+n])
+	count, err := write(int(conn), buf[off:off+n])
 	return count, outcomeOf(err)
 }
 

@@ -1,14 +1,36 @@
 package relay
 
-import "golang.org/x/sys/unix"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
 
 const releaseAdvice = unix.MADV_DONTNEED
 
 func nativePoller(listener int) (poller, error) { return newEpoll(listener) }
 
+// The next three cannot block, so they do not tell Go's scheduler, which would
+// wake another thread to stand in for this one. The socket calls also skip the file
+// layer that read and write go through.
+
+func read(fd int, p []byte) (int, error) {
+	return result(unix.RawSyscall6(unix.SYS_RECVFROM, uintptr(fd), uintptr(unsafe.Pointer(&p[0])), uintptr(len(p)), 0, 0, 0))
+}
+
+func write(fd int, p []byte) (int, error) {
+	return result(unix.RawSyscall6(unix.SYS_SENDTO, uintptr(fd), uintptr(unsafe.Pointer(&p[0])), uintptr(len(p)), unix.MSG_NOSIGNAL, 0, 0))
+}
+
 func accept(listener int) (int, error) {
-	fd, _, err := unix.Accept4(listener, unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC)
-	return fd, err
+	return result(unix.RawSyscall6(unix.SYS_ACCEPT4, uintptr(listener), 0, 0, unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0, 0))
+}
+
+func result(n, _ uintptr, errno unix.Errno) (int, error) {
+	if errno != 0 {
+		return -1, errno
+	}
+	return int(n), nil
 }
 
 func socket(family int) (int, error) {

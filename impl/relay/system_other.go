@@ -12,6 +12,10 @@ const releaseAdvice = unix.MADV_FREE
 
 func nativePoller(listener int) (poller, error) { return newPoll(listener) }
 
+func read(fd int, p []byte) (int, error) { return unix.Read(fd, p) }
+
+func write(fd int, p []byte) (int, error) { return unix.Write(fd, p) }
+
 func accept(listener int) (int, error) {
 	return newDescriptor(func() (int, error) {
 		fd, _, err := unix.Accept(listener)

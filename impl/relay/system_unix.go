@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"os"
 	"strconv"
+	"sync"
 
 	"golang.org/x/sys/unix"
 
@@ -25,6 +26,27 @@ type system struct {
 	// spare is held before each accept, and given up if the dial finds no
 	// descriptor. So at the limit clients wait, instead of being taken and dropped.
 	spare int
+}
+
+// descriptors is read-locked to make one, and locked to trade a spare for one, so
+// that no other loop takes it in between.
+var descriptors sync.RWMutex
+
+func newSystem(listener *net.TCPListener, upstreams []netip.AddrPort, newPoller pollerMaker) (*system, error) {
+	fd, err := detach(listener)
+	if err != nil {
+		return nil, err
+	}
+	s := &system{listener: fd, spare: noFD}
+	if s.poller, err = newPoller(fd); err != nil {
+		s.closeListener()
+		return nil, err
+	}
+	sendAtOnce(fd) // accepted sockets inherit it
+	for _, upstream := range upstreams {
+		s.upstreams = append(s.upstreams, newAddress(upstream))
+	}
+	return s, nil
 }
 
 type address struct {
@@ -50,6 +72,8 @@ func zoneIndex(zone string) uint32 {
 }
 
 func (s *system) Accept() (core.Conn, core.Outcome) {
+	descriptors.RLock()
+	defer descriptors.RUnlock()
 	if s.spare == noFD {
 		var err error
 		if s.spare, err = duplicate(s.listener); err != nil {
@@ -60,19 +84,16 @@ func (s *system) Accept() (core.Conn, core.Outcome) {
 	if errors.Is(err, unix.ECONNABORTED) {
 		return noFD, core.Interrupted // that client gave up; the next is not affected
 	}
-	if err == nil {
-		sendAtOnce(fd)
+	outcome := outcomeOf(err)
+	if outcome == core.Failed {
+		closeOnce(&s.spare) // with it, another loop may have enough
 	}
-	return core.Conn(fd), outcomeOf(err)
+	return core.Conn(fd), outcome
 }
 
 func (s *system) Dial(first int) (core.Conn, int, bool) {
 	for i := first; i < len(s.upstreams); i++ {
-		fd, err := socket(s.upstreams[i].family)
-		if errors.Is(err, unix.EMFILE) || errors.Is(err, unix.ENFILE) {
-			closeOnce(&s.spare)
-			fd, err = socket(s.upstreams[i].family)
-		}
+		fd, err := s.socket(s.upstreams[i].family)
 		if err != nil {
 			continue
 		}
@@ -85,6 +106,19 @@ func (s *system) Dial(first int) (core.Conn, int, bool) {
 		unix.Close(fd)
 	}
 	return noFD, len(s.upstreams), false
+}
+
+func (s *system) socket(family int) (int, error) {
+	descriptors.RLock()
+	fd, err := socket(family)
+	descriptors.RUnlock()
+	if !errors.Is(err, unix.EMFILE) && !errors.Is(err, unix.ENFILE) {
+		return fd, err
+	}
+	descriptors.Lock()
+	defer descriptors.Unlock()
+	closeOnce(&s.spare)
+	return socket(family)
 }
 
 // sendAtOnce turns off Nagle's algorithm, as the peers have already chosen when
@@ -130,9 +164,7 @@ func (s *system) closeListener() {
 
 func (s *system) close() {
 	s.closeListener()
-	if s.poller != nil {
-		s.poller.close()
-	}
+	s.poller.close()
 }
 
 func closeOnce(fd *int) {

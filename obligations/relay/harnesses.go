@@ -16,15 +16,15 @@ const (
 	bufferSize = 32768
 )
 
-func r2bGeometry(p *prove.P) core.Geometry {
-	geometry, ok := core.NewGeometry(slots, shift)
-	p.Assume(ok)
+// If the constructor refused, there would be no slot to draw, which violates no_trap.
+func r2bGeometry() core.Geometry {
+	geometry, _ := core.NewGeometry(slots, shift)
 	return geometry
 }
 
 func r2b(p *prove.P) Layout {
 	return Layout{
-		Geometry: r2bGeometry(p),
+		Geometry: r2bGeometry(),
 		Buffer:   p.Bytes("buffer", bufferSize, bufferSize),
 		Regions:  func(slot int) model.Regions { return model.RegionsOf(slot, capacity) },
 	}
@@ -50,7 +50,7 @@ func ProveReverseFin(p *prove.P) { CheckFin(p, r2b(p), true, (*core.Pair).Revers
 
 // ProveLayout places any two of the sixteen regions as the real code does.
 func ProveLayout(p *prove.P) {
-	g := r2bGeometry(p)
+	g := r2bGeometry()
 	a, b := AnyRegion(p, "a", g), AnyRegion(p, "b", g)
 	sixteen := g.Slots() == slots && g.Capacity() == capacity && g.BufferSize() == bufferSize
 	p.Assert("all_sixteen_bounds", sixteen && a.Inside(bufferSize))
