@@ -100,6 +100,7 @@ func (c *checker) run() (*typed, error) {
 		t, failures := c.attempt()
 		if len(failures) == 0 {
 			c.addSteps(t)
+			skipUnevaluatedRanges(t)
 			return t, nil
 		}
 		if !c.leaveOut(failures) {
@@ -137,6 +138,9 @@ func (c *checker) attempt() (*typed, []types.Error) {
 	}}
 	t.pkg = types.NewPackage(c.unit.path, c.unit.name)
 	_ = types.NewChecker(&config, c.fset, t.pkg, t.info).Files(t.files) // config.Error has seen them all
+	if len(failures) == 0 {
+		failures = c.wrongLayouts(t)
+	}
 	return t, failures
 }
 
@@ -153,7 +157,7 @@ func (c *checker) leaveOut(failures []types.Error) bool {
 			if !holds(d.node()) {
 				continue
 			}
-			if c.strict && (!cgo || c.replaced[d.file.name] != nil && failure.Msg != "undefined: C") {
+			if c.strict && failure.Msg != wrongLayout && (!cgo || c.replaced[d.file.name] != nil && failure.Msg != "undefined: C") {
 				return false
 			}
 			changed = true

@@ -23,6 +23,8 @@ func (b *body) callIntrinsic(fn *ssa.Function, args []ir.Reg, values []ssa.Value
 	switch fn.Object().Name() {
 	case "IsEmpty":
 		return []ir.Reg{b.truth(b.image.Sizes.Sizeof(fn.TypeArgs()[0]) == 0)}
+	case "CloneMap":
+		return []ir.Reg{b.as(fn.Params[0].Type(), b.support("MapClone", args...)[0])}
 	case "Opaque":
 		return []ir.Reg{b.op(ir.OpOpaque, stringType)}
 	case "Choose":

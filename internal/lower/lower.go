@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"go/token"
 	"go/types"
+	"runtime/debug"
 
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/types/typeutil"
@@ -32,7 +33,7 @@ func Harness(w *load.Workspace, h load.Harness) (*ir.Program, error) {
 	if harness == nil {
 		return nil, fmt.Errorf("%s no longer declares the harness %s", h.Package, h.Name)
 	}
-	return lower(image, h.Package, harness, nil), nil
+	return lower(image, h.Package, harness, nil)
 }
 
 // Main lowers a program that is one file and imports nothing. Its entry runs all initialisers and then main.
@@ -45,7 +46,7 @@ func Main(name string, text []byte) (*ir.Program, error) {
 	if main == nil {
 		return nil, errors.New(name + " has no function main")
 	}
-	return lower(image, "main", main, image.Steps), nil
+	return lower(image, "main", main, image.Steps)
 }
 
 // findings are what is known only once a program is lowered, and changes how it must be.
@@ -57,7 +58,12 @@ type findings struct {
 }
 
 // lower lowers root until there are no new findings. The given steps run whether needed or not.
-func lower(image *load.Image, importPath string, root *ssa.Function, always []*load.Step) *ir.Program {
+func lower(image *load.Image, importPath string, root *ssa.Function, always []*load.Step) (program *ir.Program, err error) {
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("a fault in the checker while lowering %s: %v\n%s", root.Name(), failure, debug.Stack())
+		}
+	}()
 	known := findings{lost: map[*load.Step]string{}}
 	for {
 		l := newLowerer(image, known)
@@ -66,7 +72,7 @@ func lower(image *load.Image, importPath string, root *ssa.Function, always []*l
 		}
 		l.lowerEntry(importPath, root)
 		if lostMore := always == nil && l.loseDoomedSteps(); !lostMore && l.recovers == known.recovers {
-			return l.program
+			return l.program, nil
 		}
 		known = l.findings
 	}

@@ -87,6 +87,9 @@ func (b *body) equal(x, y ssa.Value) ir.Reg {
 	if isNil(x) {
 		x, y = y, x
 	}
+	if isNil(x) && isNil(y) {
+		return b.truth(true)
+	}
 	if isNil(y) {
 		return b.op(ir.OpIsNil, boolType, b.value(x))
 	}
@@ -98,7 +101,7 @@ func (b *body) equal(x, y ssa.Value) ir.Reg {
 
 func isNil(v ssa.Value) bool {
 	c, ok := v.(*ssa.Const)
-	return ok && c.IsNil()
+	return ok && (c.IsNil() || c.Type() == types.Typ[types.UntypedNil])
 }
 
 func (l *lowerer) holdsHistory(id ir.TypeID) bool {

@@ -3,6 +3,7 @@
 package intrinsic
 
 import (
+	"maps"
 	"math/rand/v2"
 	"reflect"
 )
@@ -11,7 +12,9 @@ import (
 func Opaque() string { return "(opaque)" }
 
 // Choose returns a hidden input in [0, n). What must be a constant.
-func Choose(what string, n int) int { return rand.IntN(n) }
+func Choose(what string, n int) int { return choices.IntN(n) }
+
+var choices = rand.New(rand.NewPCG(1, 2))
 
 // Unsupported ends the run with no verdict. What must be a constant.
 func Unsupported(what string) { panic("unsupported: " + what) }
@@ -58,3 +61,6 @@ func Format(x any) {}
 
 // IsEmpty reports whether T has size zero.
 func IsEmpty[T any]() bool { return reflect.TypeFor[T]().Size() == 0 }
+
+// CloneMap copies m without ranging over it, which would try every order.
+func CloneMap[M ~map[K]V, K comparable, V any](m M) M { return maps.Clone(m) }

@@ -90,6 +90,18 @@ func MapClear(m *Map) {
 	m.length = 0
 }
 
+// MapClone is maps.Clone(m).
+func MapClone(m *Map) *Map {
+	if m == nil {
+		return nil
+	}
+	clone := &Map{length: m.length}
+	for e := m.newest; e != nil; e = e.older {
+		clone.newest = &entry{key: e.key, value: e.value, live: e.live, older: clone.newest}
+	}
+	return clone
+}
+
 // A MapIterator ranges over a map in any order that the language allows.
 type MapIterator struct {
 	m       *Map

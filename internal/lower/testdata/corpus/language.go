@@ -85,6 +85,31 @@ func ProveNumbers(p *prove.P) {
 	attempt("length past capacity", func() { _ = make([]byte, n, 2) })
 }
 
+func ProveRangeThatIsNotEvaluated(p *prove.P) {
+	var none *[2]int
+	var outer *struct{ inner [2]int }
+	for i := range *none {
+		println(i)
+	}
+	var boxed any
+	for boxed = range outer.inner {
+		println(boxed.(int))
+	}
+	attempt("with a call", func() {
+		for range *func() *[2]int { return none }() {
+		}
+	})
+	attempt("with a value", func() {
+		for _, v := range *none {
+			println(v)
+		}
+	})
+	switch []int(nil) {
+	case nil:
+		println("nil")
+	}
+}
+
 func narrow[T int]() int8 { return int8(T(200)) }
 
 type counter struct{ n int }

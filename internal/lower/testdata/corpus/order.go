@@ -22,6 +22,18 @@ func ProveOrderThatCannotMatter(p *prove.P) {
 	println(before)
 }
 
+func ProveBuiltinsAreOrderedLikeCalls(p *prove.P) {
+	s, m, x := []int{1}, map[int]int{}, 1
+	grow := func() int { s, m[x], x = append(s[:len(s):len(s)], 0), 0, x+1; return 0 }
+	println(len(s) + grow())
+	println(len(m) + grow())
+	println(min(x, 9), grow())
+	println(append(s[:0:0], x)[0], grow())
+	println(grow() + x)
+	println(point{grow(), x}.y)
+	println(map[int]int{grow(): x}[0])
+}
+
 func identity(n int) int { return n }
 
 func ProveOrderInSum(p *prove.P) {

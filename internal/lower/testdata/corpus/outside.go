@@ -24,6 +24,14 @@ func ProveUnsafe(p *prove.P) {
 	_ = unsafe.Pointer(&x) // unsupported: unsafe.Pointer
 }
 
+func ProveSizeOfPlainType(p *prove.P) { println(unsafe.Sizeof(point{})) }
+
+func sizeOfLock() uintptr { return unsafe.Sizeof([1]sync.Mutex{}) }
+
+func ProveSizeOfModelledType(p *prove.P) {
+	println(sizeOfLock()) // unsupported: layout
+}
+
 func ProveReflect(p *prove.P) {
 	reflect.DeepEqual(1, 2) // unsupported: reflect.DeepEqual
 }

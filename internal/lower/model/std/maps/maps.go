@@ -1,14 +1,7 @@
 // Package maps models what the standard one leaves to the run time.
 package maps
 
+import "github.com/checkrelay/checkrelay/internal/lower/model/intrinsic"
+
 // Clone is maps.Clone.
-func Clone[M ~map[K]V, K comparable, V any](m M) M {
-	if m == nil {
-		return nil
-	}
-	clone := M{}
-	for key, value := range m {
-		clone[key] = value
-	}
-	return clone
-}
+func Clone[M ~map[K]V, K comparable, V any](m M) M { return intrinsic.CloneMap(m) }
