@@ -92,8 +92,8 @@ func VerifyLines(text []byte, heads ...Head) (*Verified, error) {
 	if err := w.consume(text[:whole], 0); err != nil {
 		return nil, err
 	}
-	if len(text)-whole > MaxLineBytes {
-		return nil, tooLong(a.Cursor.Next)
+	if err := w.checkTail(text[whole:]); err != nil {
+		return nil, err
 	}
 	report, err := a.report(int64(len(text) - whole))
 	if err != nil {

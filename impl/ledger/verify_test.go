@@ -46,6 +46,7 @@ func TestBadInput(t *testing.T) {
 	}{
 		{"flipped byte", strings.Replace(good, `"w"`, `"x"`, 1), corrupt, `line 2: "prev" is not the hash of line 1`},
 		{"CRLF", strings.ReplaceAll(good, "\n", "\r\n"), corrupt, "line 1: its line end was turned into CRLF"},
+		{"CR", strings.ReplaceAll(good, "\n", "\r"), corrupt, "line 1: its line end was turned into CR"},
 		{"BOM", "\uFEFF" + good, corrupt, "line 1: it starts with a byte order mark"},
 		{"UTF-16", "\xff\xfe{\x00}\x00\n\x00", corrupt, "line 1: it is not UTF-8"},
 		{"blank line", good + "\n", corrupt, "line 4: it is blank"},

@@ -152,10 +152,22 @@ func (w *walker) readSegment(folder disk.Folder, end *ending) error {
 			return tooLong(w.Cursor.Next)
 		case n < len(w.buffer) || end.offset+int64(n) >= size:
 			end.torn = int64(n)
-			return nil
+			return w.checkTail(w.buffer[:n])
 		default:
 			want = min(2*len(w.buffer), MaxLineBytes+1)
 		}
+	}
+	return nil
+}
+
+// checkTail refuses bytes after the last newline that no interrupted append could
+// have left, so that a repair does not cut them off.
+func (w *walker) checkTail(tail []byte) error {
+	switch {
+	case len(tail) > MaxLineBytes:
+		return tooLong(w.Cursor.Next)
+	case bytes.Contains(tail, []byte("}\r")):
+		return corrupt(w.Cursor.Next, "its line end was turned into CR")
 	}
 	return nil
 }

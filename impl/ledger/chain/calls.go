@@ -53,7 +53,7 @@ func (c *Calls) Answered(seq uint64, run RunID, id string) {
 }
 
 func (c *Calls) sweep() {
-	kept := c.pending[:0]
+	var kept []Call
 	for _, call := range c.pending {
 		if c.answered[callKey{call.Run, call.ID}] <= call.Seq {
 			kept = append(kept, call)
