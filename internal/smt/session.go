@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"strings"
 	"time"
@@ -63,6 +64,7 @@ func (s *Session) Check(ctx context.Context, script *Script) (verdict.Answer, *t
 }
 
 func (s *Session) check(ctx context.Context, script string) (verdict.Answer, error) {
+	script = s.solver.tuned(script)
 	if s.process != nil {
 		script = "(reset)\n" + script
 	}
@@ -114,6 +116,8 @@ func (s *Session) exchange(ctx context.Context, request string, plausible func(s
 
 func (s *Session) start() error {
 	command := exec.Command(s.solver.path, s.solver.arguments(s.timeout)...)
+	// Z3 frees its heap at each reset. If glibc keeps it, a small query costs half as much.
+	command.Env = append([]string{"GLIBC_TUNABLES=glibc.malloc.trim_threshold=268435456:glibc.malloc.mmap_threshold=33554432:glibc.malloc.hugetlb=1"}, os.Environ()...)
 	input, err := command.StdinPipe()
 	if err != nil {
 		return err

@@ -59,6 +59,16 @@ func (s *Solver) arguments(timeout time.Duration) []string {
 	return []string{"-in", "-smt2", "-t:" + limit, "-memory:" + strconv.Itoa(memoryLimit)}
 }
 
+// tuned has Z3 hand pure bit-vectors straight to its SAT solver. The term graph has done
+// the simplifying that Z3 would first spend most of its time on. The question is the same.
+func (s *Solver) tuned(script string) string {
+	body, ok := strings.CutSuffix(script, "(check-sat)\n")
+	if !ok || s.Name != "z3" || !strings.HasPrefix(script, "(set-logic QF_BV)") {
+		return script
+	}
+	return body + "(check-sat-using (then simplify bit-blast sat))\n"
+}
+
 // Solve answers a standalone script in a process of its own. With no answer, the error says why.
 func (s *Solver) Solve(ctx context.Context, script string, timeout time.Duration) (verdict.Answer, error) {
 	// The solver must not be told what it is expected to say.

@@ -90,11 +90,13 @@ func (m *machine) appendTo(s *slice, more value, elem ir.TypeID) value {
 			grown.len = m.Within(length, term.Interval{Lo: zeroTerm.K, Hi: w.cap.Hi})
 			return []value{only(grown)}
 		}
-		fits := m.decide(m.AtMost(length, w.cap))
-		if w.open && fits != term.True {
+		if w.open && term.Same(w.len, w.cap) {
 			return []value{m.extendRoomy(w, added, n)}
 		}
-		return m.either(fits, inPlace, func() []value {
+		return m.either(m.AtMost(length, w.cap), inPlace, func() []value {
+			if w.open {
+				return []value{m.extendRoomy(w, added, n)}
+			}
 			old, _ := m.contents(only(w))
 			elements := m.withCopy(filled(m.zero(elem)), zeroTerm, old, zeroTerm, w.len)
 			return []value{m.roomySlice(elem, m.withCopy(elements, w.len, added, zeroTerm, n), length, host)}
@@ -106,18 +108,15 @@ func (m *machine) appendTo(s *slice, more value, elem ir.TypeID) value {
 	return results[0]
 }
 
-// extendRoomy appends to an open slice, whose guaranteed capacity ends where its array's does.
+// extendRoomy appends to an open slice, at least filling its guaranteed capacity, which
+// ends where that of its array does.
 func (m *machine) extendRoomy(w window, added *array, n *term.Term) value {
 	old := m.heap.Get(w.object).(*roomy)
 	m.needsCapacityIf(m.Not(m.Equal(w.generation, old.latest)))
 	elements := m.withCopy(old.elements, m.Add(w.offset, w.len), added, zeroTerm, n)
 	overwrites := m.Less(w.len, w.cap)
 	w.generation, w.len = m.newGeneration(), m.Add(w.len, n)
-	if overwrites == term.False {
-		w.cap = w.len
-	} else {
-		w.cap = m.Max(w.cap, w.len)
-	}
+	w.cap = w.len
 	m.heap = m.heap.Set(w.object, &roomy{elements, w.generation, m.Ite(overwrites, w.generation, old.readable)})
 	return only(w)
 }

@@ -24,8 +24,10 @@ type frame struct {
 	returned []flow
 	loopBase int // where its own runs start in machine.loops
 
-	defers    []deferred
-	unwinding []flow // each with the value that it panics with
+	defers []deferred
+	// recoverRegs are the registers at the first defer, or at the end of block 0.
+	recoverRegs []value
+	unwinding   []flow // each with the value that it panics with
 	// panicCell is the object that holds the panic that this call may recover, or 0.
 	panicCell int64
 }
@@ -60,7 +62,7 @@ func (m *machine) call(fn *function, args []value, panicCell int64) []value {
 	f.waiting[0] = []flow{{m.state, regs}}
 	m.runItems(f, fn.schedule)
 	if recovered := m.unwindFrame(f); recovered.alive() {
-		f.waiting[fn.Recover] = []flow{{recovered, regs}}
+		f.waiting[fn.Recover] = []flow{{recovered, f.recoverRegs}}
 		m.runItems(f, fn.schedule)
 	}
 	if slices.ContainsFunc(f.waiting, func(flows []flow) bool { return len(flows) > 0 }) {
@@ -120,10 +122,11 @@ func (m *machine) runItems(f *frame, items []item) {
 func (m *machine) runLoop(f *frame, head int, l *loop) {
 	run, contested := &loopRun{loop: l}, 0
 	m.loops = append(m.loops, run)
-	for m.runItems(f, l.body); len(f.waiting[head]) > 0; m.runItems(f, l.body) {
-		if run.rounds++; run.left {
+	var steps lockstep
+	for m.runItems(f, l.body); len(f.waiting[head]) > 0 || len(steps.ahead) > 0; m.runItems(f, l.body) {
+		if run.rounds++; run.left || steps.ahead != nil {
 			contested++
-			next := m.join(f.waiting[head], f.live[head])
+			next := m.join(m.schedule(&steps, f, head, m.join(f.waiting[head], f.live[head])), f.live[head])
 			m.state, f.waiting[head] = next.state, nil
 			if m.checkBound(l.site, contested, "loop", l.pos); m.alive() {
 				f.waiting[head] = []flow{next}
@@ -144,6 +147,12 @@ func (m *machine) runBlock(f *frame, b int, start flow) {
 		}
 		f.reached[b] = max(f.reached[b], i+1)
 		m.spend()
+		if b == 0 && f.Recover != 0 && len(f.defers) == 0 {
+			f.recoverRegs = append(f.recoverRegs[:0], regs...)
+		}
+		for _, reg := range instr.Args {
+			regs[reg] = m.settle(regs[reg])
+		}
 		switch {
 		case i == len(instrs)-1:
 			m.terminate(f, instr, regs)
@@ -185,8 +194,9 @@ func (m *machine) send(f *frame, edge ir.Edge, s state, regs []value) {
 	if !s.alive() {
 		return
 	}
+	m.state = s
 	for i, arg := range gather(regs, edge.Args) {
-		regs[f.Blocks[edge.Block].Params[i]] = arg
+		regs[f.Blocks[edge.Block].Params[i]] = m.settle(arg)
 	}
 	for _, run := range m.loops[f.loopBase:] {
 		run.left = run.left || !run.contains(f.loopOf[edge.Block])

@@ -59,6 +59,24 @@ func (m *machine) decide(cond *term.Term) *term.Term {
 	return m.Decide(m.path.facts, cond)
 }
 
+// settle drops the alternatives of v that belong to paths which have left again, as
+// after "x, ok := f(); if !ok { return }".
+func (m *machine) settle(v value) value {
+	s, ok := v.(scalar)
+	for ok && s.Op == term.Ite {
+		switch m.decide(s.Args[0]) {
+		case term.True:
+			s = scalar{s.Args[1]}
+		case term.False:
+			s = scalar{s.Args[2]}
+		default:
+			return s
+		}
+		v = s
+	}
+	return v
+}
+
 // tighten gives x the interval that it has on the running paths.
 func (m *machine) tighten(x *term.Term) *term.Term {
 	if x.Op == term.Const || !m.alive() {

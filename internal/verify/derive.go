@@ -37,6 +37,9 @@ func (d *Derivation) Obligations() map[string]verdict.Kind {
 	return kinds
 }
 
+// Inputs returns the ranges of the harness's inputs.
+func (d *Derivation) Inputs() []verdict.Range { return describeInputs(d.summary.Draws) }
+
 // Text returns the file that asks a query.
 func (d *Derivation) Text(q verdict.Query) (string, error) {
 	formula := formulaOf(d.summary, q)

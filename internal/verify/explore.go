@@ -21,6 +21,8 @@ const (
 type exploration struct {
 	verdict.Exploration
 	*symex.Summary
+	solutions map[*term.Term]*solution
+	models    []*term.Model
 }
 
 // execute runs the harness, and gives a first bound to whatever turns out to need one.
@@ -29,7 +31,7 @@ func (v *verifier) execute(ctx context.Context, e verdict.Exploration) (*explora
 		summary, err := symex.Execute(ctx, v.program, e)
 		open, isOpen := errors.AsType[*symex.OpenEnded](err)
 		if !isOpen {
-			return &exploration{e, summary}, err
+			return &exploration{Exploration: e, Summary: summary, solutions: map[*term.Term]*solution{}}, err
 		}
 		e = withBound(e, open.Site, firstBound)
 	}
@@ -73,7 +75,7 @@ func (v *verifier) wider(ctx context.Context, e *exploration) (verdict.Explorati
 	if reached == term.False {
 		return wider, false
 	}
-	found := v.solve(ctx, reached)
+	found := v.solve(ctx, e, reached)
 	if found.answer != verdict.Sat {
 		return wider, false
 	}

@@ -22,7 +22,7 @@ func (v *verifier) newRow(o *symex.Obligation) Row {
 func (v *verifier) ask(ctx context.Context, e *exploration, row *Row, role verdict.Role, note string) (*term.Term, *solution) {
 	query := verdict.Query{Obligation: row.Name, Role: role, Note: note}
 	formula := formulaOf(e.Summary, query)
-	s := v.solve(ctx, formula)
+	s := v.solve(ctx, e, formula)
 	query.Encoding, query.Answer = s.encoding, s.answer
 	row.Queries = append(row.Queries, Query{query, s.text})
 	if s.err != nil {
@@ -96,7 +96,7 @@ func (v *verifier) whyVacuous(ctx context.Context, e *exploration, row *Row) str
 		reason = "no input meets it"
 	}
 	for _, a := range e.Assumptions[:min(len(e.Assumptions), maxSuspects)] {
-		if v.solve(ctx, a.After).answer == verdict.Unsat && v.solve(ctx, a.Before).answer == verdict.Sat {
+		if v.solve(ctx, e, a.After).answer == verdict.Unsat && v.solve(ctx, e, a.Before).answer == verdict.Sat {
 			return fmt.Sprintf("%s: none gets past the Assume at %s", reason, v.program.Where(a.Pos))
 		}
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/checkrelay/checkrelay/internal/ir"
 	"github.com/checkrelay/checkrelay/internal/smt"
-	"github.com/checkrelay/checkrelay/internal/term"
 	"github.com/checkrelay/checkrelay/internal/verdict"
 	"github.com/checkrelay/checkrelay/internal/witness"
 	"github.com/checkrelay/checkrelay/replay"
@@ -55,7 +54,6 @@ type verifier struct {
 	program     *ir.Program
 	interpreter *replay.Program
 	session     *smt.Session
-	solutions   map[*term.Term]*solution
 }
 
 // Harness judges every obligation of a harness, starting with no_trap and coverage.
@@ -99,7 +97,7 @@ func Refute(ctx context.Context, savedIR []byte, obligation, note string, option
 func run(ctx context.Context, savedIR []byte, options Options, names []string, judge func(context.Context, *verifier, *exploration) Result) Result {
 	ctx, cancel := context.WithTimeoutCause(ctx, options.Budget, fmt.Errorf("the harness used up its budget of %s", options.Budget))
 	defer cancel()
-	v := &verifier{Options: options, saved: savedIR, session: options.Solver.NewSession(options.Timeout), solutions: map[*term.Term]*solution{}}
+	v := &verifier{Options: options, saved: savedIR, session: options.Solver.NewSession(options.Timeout)}
 	defer v.session.Close()
 
 	var first *exploration

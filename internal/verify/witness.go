@@ -36,7 +36,7 @@ func (v *verifier) smallModel(ctx context.Context, e *exploration, formula *term
 		if model.Holds(small) {
 			break
 		}
-		if s := v.solve(ctx, g.And(formula, small)); s.answer != verdict.Unsat {
+		if s := v.solve(ctx, e, g.And(formula, small)); s.answer != verdict.Unsat {
 			return cmp.Or(s.model, model)
 		}
 	}
