@@ -19,7 +19,7 @@ type decl struct {
 	varSpec   *ast.ValueSpec
 	constants *ast.GenDecl // a whole group, because of iota
 
-	directive string // go:embed or go:linkname, on a variable
+	directive string // one of directives, without its slashes
 
 	// head is what giving the declaration a type needs, and body is the rest.
 	head, body func() *mentions

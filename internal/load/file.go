@@ -44,7 +44,7 @@ func (g *graph) newFile(from origin, read func() ([]byte, error)) *file {
 			return nil, err
 		}
 		mode := parser.SkipObjectResolution
-		if bytes.Contains(text, []byte("//go:embed")) || bytes.Contains(text, []byte("//go:linkname")) {
+		if slices.ContainsFunc(directives, func(directive string) bool { return bytes.Contains(text, []byte(directive)) }) {
 			mode |= parser.ParseComments
 		}
 		syntax, err := parser.ParseFile(g.fset, f.name, text, mode)

@@ -31,6 +31,7 @@ type Image struct {
 	workspace *Workspace
 	missing   map[ast.Node]string
 	unknown   map[*ssa.Global]string
+	hidden    map[token.Pos]bool
 }
 
 // Missing says why the body of fn is not its real one, or returns "".
@@ -38,6 +39,9 @@ func (im *Image) Missing(fn *ssa.Function) string { return im.missing[fn.Syntax(
 
 // Unknown says why the starting value of a variable cannot be known, or returns "".
 func (im *Image) Unknown(global *ssa.Global) string { return im.unknown[global] }
+
+// MayBeHidden reports whether a method is marked go:nointerface.
+func (im *Image) MayBeHidden(method types.Object) bool { return im.hidden[method.Pos()] }
 
 // Position returns the file, as the IR names it, and the line of pos, whatever //line comments say.
 func (im *Image) Position(pos token.Pos) (file string, line int) {
@@ -140,7 +144,12 @@ func (r *reach) build(roots ...*unit) (im *Image, err error) {
 	im = &Image{
 		Program: ssa.NewProgram(r.fset, ssa.InstantiateGenerics|ssa.BareInits|ssa.BuildSerially),
 		Sizes:   r.sizes, FusesFloats: r.fusesFloats,
-		workspace: r.Workspace, missing: map[ast.Node]string{}, unknown: map[*ssa.Global]string{},
+		workspace: r.Workspace, missing: map[ast.Node]string{}, unknown: map[*ssa.Global]string{}, hidden: map[token.Pos]bool{},
+	}
+	for m := range r.needs {
+		if m.function != nil && m.directive != "" {
+			im.hidden[m.function.Name.Pos()] = true
+		}
 	}
 	for _, u := range b.order {
 		t := b.typed[u]

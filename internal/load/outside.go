@@ -114,26 +114,26 @@ func (d *decl) whyUnknown(u *unit) string {
 	return ""
 }
 
-// markDirectives notes the variables that the compiler or the linker gives a value.
+// directives are the comments that change what a program means.
+var directives = []string{"//go:embed", "//go:linkname", "//go:nointerface"}
+
+// markDirectives notes the variables that the compiler or the linker gives a value,
+// and the methods that the compiler may hide from interfaces.
 func markDirectives(syntax *ast.File, decls []*decl) {
 	for _, group := range syntax.Comments {
 		for _, comment := range group.List {
 			words := strings.Fields(comment.Text)
-			if len(words) < 2 {
-				continue
-			}
-			var applies func(d *decl) bool
-			switch words[0] {
-			case "//go:embed":
-				applies = func(d *decl) bool { return d.varSpec.Pos() > comment.Pos() }
-			case "//go:linkname":
+			applies := func(d *decl) bool { return d.node().Pos() > comment.Pos() }
+			if words[0] == "//go:linkname" {
 				applies = func(d *decl) bool {
-					return slices.Contains(d.names, words[1]) && (len(words) > 2 || len(d.varSpec.Values) == 0)
+					return d.varSpec != nil && len(words) > 1 && slices.Contains(d.names, words[1]) &&
+						(len(words) > 2 || len(d.varSpec.Values) == 0)
 				}
-			default:
+			}
+			if !slices.Contains(directives, words[0]) {
 				continue
 			}
-			if i := slices.IndexFunc(decls, func(d *decl) bool { return d.varSpec != nil && applies(d) }); i >= 0 {
+			if i := slices.IndexFunc(decls, applies); i >= 0 {
 				decls[i].directive = strings.TrimPrefix(words[0], "//")
 			}
 		}

@@ -119,6 +119,11 @@ func (b *body) result(v ssa.Value) ir.Reg {
 		return b.as(t, b.value(v.X))
 	case *ssa.MakeInterface:
 		x := b.as(v.X.Type(), b.value(v.X))
+		for method := range b.image.Program.MethodSets.MethodSet(v.X.Type()).Methods() {
+			if b.image.MayBeHidden(method.Obj()) {
+				b.refuse("go:nointerface, on the method %s", method.Obj().Name())
+			}
+		}
 		b.noteBoxed(v.X.Type())
 		return b.op(ir.OpBox, t, x)
 	case *ssa.SliceToArrayPointer:

@@ -14,6 +14,7 @@ import (
 	modelerrors "github.com/checkrelay/checkrelay/internal/lower/model/std/errors"
 	modelfmt "github.com/checkrelay/checkrelay/internal/lower/model/std/fmt"
 	modelstrings "github.com/checkrelay/checkrelay/internal/lower/model/std/strings"
+	modelsync "github.com/checkrelay/checkrelay/internal/lower/model/std/sync"
 	"github.com/checkrelay/checkrelay/internal/lower/model/support"
 )
 
@@ -92,7 +93,7 @@ func causes(err error) string {
 
 func TestErrorfWrapsWhatTheOriginalWraps(t *testing.T) {
 	a, b := errors.New("a"), errors.New("b")
-	for _, format := range words(5, "%", "w", "%w", "d", "0", "1", "*", ".", "-", "é") {
+	for _, format := range words(4, "%", "%*", "%.", "w", "%w", "d", "0", "1", "*", ".", "-", "é") {
 		for _, operands := range [][]any{{a}, {1, b, a}, {nil, 2}} {
 			if got, want := causes(modelfmt.Errorf(format, operands...)), causes(fmt.Errorf(format, operands...)); got != want {
 				t.Fatalf("Errorf(%q, %v) wraps %s, want %s", format, operands, got, want)
@@ -164,4 +165,16 @@ func TestMapOrders(t *testing.T) {
 	} {
 		agree(t, "orders", strings.Join(orders(body), " "), want)
 	}
+}
+
+func TestPoolGivesBackAnyItemOnceOrNone(t *testing.T) {
+	var found []string
+	for range 500 {
+		pool := modelsync.Pool{New: func() any { return "-" }}
+		pool.Put("a")
+		pool.Put("b")
+		found = append(found, fmt.Sprint(pool.Get(), pool.Get()))
+	}
+	slices.Sort(found)
+	agree(t, "pairs", strings.Join(slices.Compact(found), " "), "-- -a -b a- ab b- ba")
 }

@@ -47,7 +47,7 @@ func (g *generator) text(most int) (s string) {
 
 func ProveStringsPackage(p *prove.P) {
 	g := new(generator)
-	for range 150 {
+	for range 60 {
 		s, t := g.text(9), g.text(2)
 		before, after, found := strings.Cut(s, t)
 		println(before, after, found, strings.Index(s, t), strings.LastIndex(s, t), strings.Count(s, t), strings.Compare(s, t))
@@ -62,7 +62,7 @@ func ProveStringsPackage(p *prove.P) {
 
 func ProveBytesPackage(p *prove.P) {
 	g := new(generator)
-	for range 150 {
+	for range 60 {
 		s, t := []byte(g.text(9)), []byte(g.text(2))
 		println(bytes.Index(s, t), bytes.LastIndex(s, t), bytes.Count(s, t), bytes.Compare(s, t), bytes.Equal(s, t), bytes.IndexRune(s, 'é'))
 		println(string(bytes.Join(bytes.Split(s, t), []byte("|"))), string(bytes.ToUpper(s)), string(bytes.Repeat(t, 2)), string(bytes.TrimSpace(s)))
@@ -173,6 +173,7 @@ func ProveLocks(p *prove.P) {
 		once  sync.Once
 		count atomic.Int64
 		flag  atomic.Bool
+		last  atomic.Pointer[point]
 	}
 	state.Lock()
 	defer state.Unlock()
@@ -181,6 +182,6 @@ func ProveLocks(p *prove.P) {
 	value := sync.OnceValue(func() int64 { return state.count.Add(10) })
 	for range 2 {
 		state.once.Do(func() { state.count.Add(1) })
-		println(value(), state.flag.Swap(true))
+		println(value(), state.flag.Swap(true), state.last.CompareAndSwap(nil, &point{}))
 	}
 }

@@ -53,6 +53,15 @@ func ProveDeferRecover(p *prove.P) {
 	defer recover() // unsupported: defer recover()
 }
 
+type shy struct{}
+
+//go:nointerface
+func (shy) Method() {}
+
+func ProveHiddenMethod(p *prove.P) {
+	_, _ = any(shy{}).(interface{ Method() }) // unsupported: go:nointerface
+}
+
 type noisy struct{ calls *int }
 
 func (n noisy) String() string { *n.calls++; return "" }
