@@ -30,6 +30,9 @@ type indexKey struct {
 // eagerCopy is the most elements that a copy between constant places moves one by one.
 const eagerCopy = 256
 
+// fewPlaces is the most places among which a read at a symbolic index chooses directly.
+const fewPlaces = 48
+
 func filled(v value) *array {
 	return &array{rest: &source{compute: func(*term.Term) value { return v }}}
 }
@@ -75,6 +78,13 @@ func (m *machine) element(a *array, index *term.Term) value {
 	}
 	var table runs
 	next, hi := candidates(index)
+	// Among a few places, choosing last lets all reads share the work of resolving each.
+	if index.Bounded() && next <= hi && hi-next < fewPlaces {
+		for k := next; k <= hi; k++ {
+			table.add(k, m.element(a, term.Int(k)))
+		}
+		return m.lookUp(table, index)
+	}
 	for k, cell := range a.cells.Between(next, hi) {
 		m.spend()
 		if k > next {

@@ -15,9 +15,10 @@ type frame struct {
 	calledAt ir.Pos
 	depth    int
 
-	// entry is the path at the call, and recursions counts the calls of this same
-	// function below it that an input had a say in.
+	// entry and survivors are as they were at the call, and recursions counts the calls
+	// of this same function below it that an input had a say in.
 	entry      *path
+	survivors  *term.Term
 	recursions int
 
 	waiting  [][]flow // for each block
@@ -49,13 +50,13 @@ func (m *machine) call(fn *function, args []value, panicCell int64) []value {
 		panic(fmt.Errorf("%s is called with %d arguments", fn.Name, len(args)))
 	}
 	f := &frame{
-		function: fn, caller: m.frame, calledAt: m.pos, entry: m.path,
+		function: fn, caller: m.frame, calledAt: m.pos, entry: m.path, survivors: m.survivors,
 		waiting: make([][]flow, len(fn.Blocks)), loopBase: len(m.loops), panicCell: panicCell,
 	}
 	if m.checkDepth(f); !m.alive() {
 		return nil
 	}
-	outer, losses := fn.innermost, m.losses
+	outer, panics := fn.innermost, m.panics
 	m.frame, fn.innermost = f, f
 	regs := make([]value, len(fn.Regs))
 	copy(regs, args)
@@ -73,7 +74,7 @@ func (m *machine) call(fn *function, args []value, panicCell int64) []value {
 	for _, escaping := range f.unwinding {
 		m.raise(escaping)
 	}
-	return m.resume(f.returned, f.entry, losses)
+	return m.resume(f.returned, f.entry, panics)
 }
 
 func (m *machine) checkDepth(f *frame) {
@@ -84,7 +85,7 @@ func (m *machine) checkDepth(f *frame) {
 		m.unsupportedIf(term.True, fmt.Sprintf("a recursion more than %d calls deep", maxCallDepth))
 	} else if outer := f.innermost; outer != nil {
 		f.recursions = outer.recursions
-		if outer.entry != f.entry {
+		if outer.entry.guard != f.entry.guard || outer.survivors != f.survivors {
 			f.recursions++
 			m.checkBound(f.Name, f.recursions, "recursion", m.pos)
 		}

@@ -41,7 +41,7 @@ func (m *machine) noteSize(size *term.Term, isHistory bool) {
 }
 
 // require keeps only the inputs for which cond holds.
-func (m *machine) require(cond *term.Term) { m.divert(m.Not(cond)) }
+func (m *machine) require(cond *term.Term) { m.finishIf(m.Not(cond)) }
 
 func (m *machine) draw(o operands, name string) value {
 	switch o.Op {

@@ -43,9 +43,11 @@ type machine struct {
 
 	generations   int64 // see roomy
 	pendingDefers int
-	// losses counts the times that inputs left the running paths. While it stands
+	// survivors are the inputs whose run has not ended so far, on any path.
+	survivors *term.Term
+	// panics counts the times that inputs left for a deferred call. While it stands
 	// still, paths that part and meet again add up to what they were.
-	losses int
+	panics int
 
 	unwind      int // set by the harness; 0 if not
 	obligations map[string]*Obligation
@@ -59,6 +61,7 @@ func newMachine(ctx context.Context, program *ir.Program, exploration verdict.Ex
 	m := &machine{
 		Graph:       new(term.Graph),
 		state:       state{path: &path{cond: term.True, guard: term.True}, checksOverflow: term.False},
+		survivors:   term.True,
 		ctx:         ctx,
 		program:     program,
 		exploration: exploration,
@@ -116,8 +119,7 @@ func (m *machine) giveUp(why string) {
 
 // stopIf stops following the inputs for which cond holds.
 func (m *machine) stopIf(cond *term.Term, stop Stop) {
-	if lost, ok := m.divert(cond); ok {
-		stop.When = lost.path.guard
+	if stop.When = m.finishIf(cond); stop.When != term.False {
 		m.summary.Stops = append(m.summary.Stops, stop)
 	}
 }

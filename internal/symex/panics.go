@@ -23,29 +23,29 @@ func (m *machine) trapIf(cond *term.Term) {
 }
 
 func (m *machine) panicIf(cond *term.Term, cause value) {
-	if panicking, ok := m.divert(cond); ok {
-		m.raise(flow{panicking, []value{cause}})
+	if m.pendingDefers == 0 {
+		m.fatalIf(cond)
+	} else if yes, no := m.split(cond); yes.alive() {
+		m.state = no
+		m.panics++
+		m.raise(flow{yes, []value{cause}})
 	}
 }
 
-func (m *machine) fatalIf(cond *term.Term) {
-	if lost, ok := m.divert(cond); ok {
-		m.escape(lost)
-	}
-}
+func (m *machine) fatalIf(cond *term.Term) { m.escape(m.finishIf(cond)) }
 
 // raise hands a panic to the running frame, unless nothing could recover it.
 func (m *machine) raise(panicking flow) {
 	if m.pendingDefers == 0 {
-		m.escape(panicking.state)
+		m.escape(m.finish(panicking.state))
 	} else {
 		m.frame.unwinding = append(m.frame.unwinding, panicking)
 	}
 }
 
-func (m *machine) escape(s state) {
+func (m *machine) escape(inputs *term.Term) {
 	noTrap := m.obligations[ir.NoTrap]
-	noTrap.Violation = m.Or(noTrap.Violation, s.guard())
+	noTrap.Violation = m.Or(noTrap.Violation, inputs)
 }
 
 func (m *machine) deferCall(f *frame, callee value, args []value) {

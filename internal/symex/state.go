@@ -33,11 +33,14 @@ type flow struct {
 
 func (s state) alive() bool { return s.path != nil }
 
-func (s state) guard() *term.Term {
+// guard returns the inputs that are running.
+func (m *machine) guard() *term.Term { return m.inputsOf(m.state) }
+
+func (m *machine) inputsOf(s state) *term.Term {
 	if !s.alive() {
 		return term.False
 	}
-	return s.path.guard
+	return m.And(s.path.guard, m.survivors)
 }
 
 func (m *machine) extend(p *path, cond *term.Term) *path {
@@ -95,18 +98,38 @@ func (m *machine) split(cond *term.Term) (yes, no state) {
 	return yes, no
 }
 
-// divert takes the inputs for which cond holds, if there are any, off the running paths.
-func (m *machine) divert(cond *term.Term) (state, bool) {
+// finishIf ends the run of the inputs for which cond holds, and returns them.
+//
+// They are struck from the survivors, not from the path. A path then holds only the
+// program's branches, which cancel when they meet, and each check that passed is a
+// plain fact for the solver instead of a case in every later condition.
+func (m *machine) finishIf(cond *term.Term) *term.Term {
 	if cond == term.False {
-		return state{}, false
+		return cond
 	}
 	yes, no := m.split(cond)
 	if !yes.alive() {
-		return yes, false
+		return term.False
+	}
+	if no.alive() {
+		no.path = knowing(m.path, no.path.facts)
 	}
 	m.state = no
-	m.losses++
-	return yes, true
+	return m.finish(yes)
+}
+
+func (m *machine) finish(s state) *term.Term {
+	finished := m.inputsOf(s)
+	m.survivors = m.And(m.survivors, m.Not(s.path.guard))
+	return finished
+}
+
+// knowing returns p with more facts, which hold for the survivors on it.
+func knowing(p *path, facts term.Facts) *path {
+	if facts == p.facts {
+		return p
+	}
+	return &path{p, p.depth + 1, term.True, p.guard, facts}
 }
 
 // cases runs each of n cases on the inputs that its condition selects, and merges the
@@ -118,7 +141,7 @@ func (m *machine) cases(n int, cond func(i int) *term.Term, run func(i int) []va
 	if n == 1 {
 		return run(0)
 	}
-	start, losses := m.state, m.losses
+	start, panics := m.state, m.panics
 	var ends []flow
 	for i := range n {
 		m.state = start
@@ -128,7 +151,7 @@ func (m *machine) cases(n int, cond func(i int) *term.Term, run func(i int) []va
 			}
 		}
 	}
-	return m.resume(ends, start.path, losses)
+	return m.resume(ends, start.path, panics)
 }
 
 // either is cases for a condition and its negation.
@@ -138,10 +161,10 @@ func (m *machine) either(cond *term.Term, yes, no func() []value) []value {
 }
 
 // resume goes on with all the flows that came out of start, and returns their values.
-func (m *machine) resume(flows []flow, start *path, lossesAtStart int) []value {
+func (m *machine) resume(flows []flow, start *path, panicsAtStart int) []value {
 	end := m.join(flows, nil)
-	if m.state = end.state; m.alive() && m.losses == lossesAtStart {
-		m.path = start
+	if m.state = end.state; m.alive() && m.panics == panicsAtStart {
+		m.path = knowing(start, m.path.facts)
 	}
 	return end.values
 }
@@ -209,7 +232,9 @@ func (m *machine) since(ancestor, p *path) (first, all *term.Term) {
 	first, all = term.True, term.True
 	for ; p != ancestor; p = p.parent {
 		m.spend()
-		first, all = p.cond, m.And(p.cond, all)
+		if p.cond != term.True {
+			first, all = p.cond, m.And(p.cond, all)
+		}
 	}
 	return first, all
 }
