@@ -16,7 +16,7 @@ import (
 
 const (
 	timelinePage    = 100      // lines in one answer
-	activityRecords = 10       // of the run, on each side of an offer
+	activityRecords = 12       // of the run, on each side of an offer
 	rawBytes        = 16 << 10 // of one line
 	detailBytes     = 240
 )
@@ -76,7 +76,10 @@ func (a api) activity(r *http.Request) ([]event, error) {
 	records, err := a.box.Ledger.Around(offer.Run, seq, activityRecords)
 	events := []event{}
 	for _, record := range records {
-		events = append(events, eventOf(record))
+		// A call that went well needs no second line.
+		if e := eventOf(record); record.Kind != "tool_result" || e.Tone != good {
+			events = append(events, e)
+		}
 	}
 	return events, err
 }

@@ -2,7 +2,7 @@
 // view is left, so that another's Allow never slides under the pointer.
 
 import { get, post } from "./api.js";
-import { count, el, emptyState, fill, icon } from "./dom.js";
+import { batched, count, el, emptyState, fill, icon } from "./dom.js";
 import { block, explain, line, spaces } from "./text.js";
 
 const diffKinds = { "+": "insert", "-": "delete", "@": "hunk", "\\": "hunk" };
@@ -47,9 +47,9 @@ class Approval {
       warning && el("p.notice.bad", {}, el("strong", {}, "Warning: "), line(warning)),
       el("dl", {}, fact("Command", command), fact("Files", files),
         others.map(([name, value]) => fact(line(name), [typeof value === "string" ? value : JSON.stringify(value)]))),
-      diff && el("div.rows.code", {}, diffRows(diff)),
+      diff && el("div.rows.code", {}, batched(diffRows(diff))),
       el("footer", {}, this.#status, this.#buttons));
-    fill(this.#status, `Expires at ${this.#expires.toLocaleTimeString([], { timeStyle: "short" })}`);
+    fill(this.#status, `Expires at ${this.#expires.toLocaleTimeString([], { timeStyle: "short", hourCycle: "h23" })}`);
   }
 
   /** Tells the approval that the server no longer lists it. */

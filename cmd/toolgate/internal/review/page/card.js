@@ -2,38 +2,10 @@
 // the server takes away the focus or what is being typed.
 
 import { Change } from "./change.js";
-import { el, fill, icon, moveFocus } from "./dom.js";
+import { batched, el, fill, icon, moveFocus } from "./dom.js";
 import { draftOf, storeDrafts } from "./draft.js";
-import { block } from "./text.js";
+import { layOut } from "./layout.js";
 import { Activity } from "./timeline.js";
-
-// A longer run of unchanged slices is folded, but for this many at each end.
-const keptAroundFold = 3;
-
-function unchangedRow(text, kind = "same") {
-  const shown = text.replace(/^(\r?\n)+/, "").replace(/(\r?\n)+$/, "");
-  return shown.trim() && el(`div.row.${kind}`, {}, el("div.text", {}, block(shown)));
-}
-
-function unchangedRows(slices) {
-  const row = (part) => unchangedRow(part.map(({ lead, text, trail }) => lead + text + trail).join(""));
-  const folded = slices.slice(keptAroundFold, -keptAroundFold);
-  if (folded.length <= keptAroundFold) return row(slices);
-  return [
-    row(slices.slice(0, keptAroundFold)),
-    el("details.fold", {}, el("summary", {}, `${folded.length} unchanged`), row(folded)),
-    row(slices.slice(-keptAroundFold)),
-  ];
-}
-
-/** Returns a function that gives a slice's trail, unless it is the usual one and tells nothing. */
-function telltaleTrails(slices, prose) {
-  const texts = (kind) => new Set(slices.filter((slice) => slice.kind === kind).map((slice) => slice.text));
-  const deleted = texts("delete");
-  const inserted = texts("insert");
-  const usual = prose ? " " : "\n";
-  return ({ text, trail }) => (trail !== usual || text === "" || (deleted.has(text) && inserted.has(text)) ? trail : "");
-}
 
 export class Card {
   stale = false;
@@ -41,12 +13,8 @@ export class Card {
   #changes = [];
   #draft;
   #onChange;
-  #placed;
-  #place = el("h2");
   #status = el("span.badge");
   #notice = el("p.notice.warn");
-  #above = el("div");
-  #below = el("div");
   #accept = el("button", { "data-card": "accept", onclick: (event) => this.#press("accept", event) }, icon("accept"), "Accept all");
   #reject = el("button", { "data-card": "reject", onclick: (event) => this.#press("reject", event) }, icon("reject"), "Reject card");
 
@@ -58,43 +26,25 @@ export class Card {
       this.#show();
       onChange();
     };
+    const rows = layOut(card, prose, (row) => {
+      const change = new Change(row, this.#draft, this.#onChange);
+      this.#changes.push(change);
+      return change.element;
+    });
     this.activity = new Activity(card.offered);
     this.element = el("article.card", { "data-id": card.id, onchoose: (event) => this.#choose(event) },
       el("header", {},
-        this.#place, el("span.id", { title: `Card ${card.id} of run ${card.run}` }, card.id.slice(0, 8)), this.#status,
+        el("h2", {}, card.stale ? "Card" : `Line ${card.line}`),
+        el("span.id", { title: `Card ${card.id} of run ${card.run}` }, card.id.slice(0, 8)),
+        this.#status,
         el("div.actions", {}, this.#accept, this.#reject)),
       this.#notice,
-      el(`div.rows.${prose ? "prose" : "code"}`, {}, this.#above, this.#rows(card, prose), this.#below),
+      el(`div.rows.${prose ? "prose" : "code"}`, {}, batched(rows)),
       this.activity.element);
   }
 
-  #rows({ slices, above = "", below = "" }, prose) {
-    const trailOf = telltaleTrails(slices, prose);
-    const crlf = [above, below, ...slices.map(({ text, trail }) => text + trail)].some((text) => text.includes("\r\n"));
-    const rows = [];
-    let unchanged = [];
-    for (const [index, slice] of slices.entries()) {
-      if (slice.kind === "same") {
-        unchanged.push(slice);
-        continue;
-      }
-      const change = new Change({ slice, index, trail: trailOf(slice), lineEnd: crlf ? "\r\n" : "\n", draft: this.#draft, onChange: this.#onChange });
-      this.#changes.push(change);
-      rows.push(unchangedRows(unchanged), change.element);
-      unchanged = [];
-    }
-    return [rows, unchangedRows(unchanged)];
-  }
-
-  /** Takes in whether the card is stale. Its surroundings stay once seen, so that no row moves. */
-  update({ stale, line, above = "", below = "" }, gone) {
+  update({ stale }, gone) {
     this.stale = stale;
-    if (!this.#placed) {
-      fill(this.#place, stale ? "Card" : `Line ${line}`);
-      fill(this.#above, unchangedRow(above, "around"));
-      fill(this.#below, unchangedRow(below, "around"));
-      this.#placed = !stale;
-    }
     fill(this.#notice, gone ? "The file is missing or unreadable" : "The file has changed since this was offered", ", so the card can only be rejected.");
     this.#show();
   }

@@ -14,8 +14,8 @@ export class Change {
   #body;
   #editor;
 
-  /** Trail is the white space after the slice that is worth drawing. */
-  constructor({ slice, index, trail, lineEnd, draft, onChange }) {
+  /** The first argument is a row from layOut. */
+  constructor({ slice, index, trail, opening, closing, lineEnd }, draft, onChange) {
     this.index = index;
     this.#slice = slice;
     this.#draft = draft;
@@ -27,7 +27,7 @@ export class Change {
         "data-choice": choice, "aria-label": choice, title: buttonTitles[choice], tabindex: -1,
         onclick: (event) => this.#press(choice, event),
       }, icon(choice)));
-    this.#body = el("div.text", {}, el(inserts ? "ins" : "del", {}, spaces(slice.lead), block(slice.text), spaces(trail)));
+    this.#body = el("div.text", {}, opening, el(inserts ? "ins" : "del", {}, spaces(slice.lead), block(slice.text), spaces(trail)), closing);
     this.element = el(`div.row.${slice.kind}`, { tabindex: 0, role: "group", "data-stop": "", "data-slice": index },
       el("span.sign", { "aria-hidden": true }, inserts ? "+" : "−"), this.#body, el("div.choices", {}, this.#buttons));
     this.#show();

@@ -155,7 +155,6 @@ export class DocumentView {
     }
     this.#saving = false;
     this.#showPlan();
-    this.#outcome.scrollIntoView({ block: "nearest" });
     this.#refresh();
   }
 }

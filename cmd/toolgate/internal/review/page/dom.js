@@ -19,6 +19,16 @@ export function fill(element, ...children) {
   return element;
 }
 
+const batchRows = 100;
+
+/** Groups all but the first rows of a long list, so that the browser lays out only those in view. */
+export function batched(rows) {
+  const all = rows.flat(Infinity).filter(Boolean);
+  const result = all.slice(0, batchRows);
+  for (let i = batchRows; i < all.length; i += batchRows) result.push(el("div.batch", {}, all.slice(i, i + batchRows)));
+  return result;
+}
+
 export function icon(name) {
   return document.getElementById("icons").content.querySelector(`[data-icon="${name}"]`).cloneNode(true);
 }

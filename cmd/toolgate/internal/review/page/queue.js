@@ -5,6 +5,7 @@ import { line } from "./text.js";
 
 const queue = document.getElementById("queue");
 let shown;
+let place;
 
 function documentLink(doc) {
   return `#${new URLSearchParams({ doc })}`;
@@ -38,6 +39,8 @@ export function showQueue({ approvals, documents }) {
     el("h2", {}, "Proposals"),
     documents.length > 0 ? documents.map(documentItem) : el("p", {}, "None open"));
   [...queue.querySelectorAll("a")].find((link) => link.hash === focused)?.focus();
+  if (location.hash !== place) queue.querySelector('[aria-current="page"]')?.scrollIntoView({ block: "nearest", inline: "center" });
+  place = location.hash;
 
   const waiting = documents.reduce((sum, { cards }) => sum + cards.length, approvals.length);
   document.title = `${waiting > 0 ? `(${waiting}) ` : ""}toolgate review`;

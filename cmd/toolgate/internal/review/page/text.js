@@ -8,7 +8,7 @@ const hidden = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/u;
 // Those, and blanks that pass for a plain space. The group keeps them in a split.
 const notable = new RegExp(`(\\r\\n|${hidden.source}|(?! )[\\p{Zs}\\u2800])`, "u");
 const blockSpace = ["\n", "\r\n", "\t"];
-const signs = { " ": "·", "\t": "→\t", "\r": "␍", "\n": "↵" };
+const signs = { " ": "·", "\t": "→\t", "\r": "\\r", "\n": "↵" };
 
 function codePoint(character) {
   return `U+${character.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
