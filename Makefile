@@ -15,7 +15,7 @@ check:
 	@scripts/need z3
 	go build -o .tools/ ./cmd/checkrelay
 	rm -rf $(BUNDLE)
-	.tools/checkrelay check ./... --output $(BUNDLE) $(CHECKFLAGS)
+	.tools/checkrelay check ./... --timeout 1m --budget 5m --output $(BUNDLE) $(CHECKFLAGS)
 
 test:
 	@scripts/need z3 $(if $(linux),bwrap=bubblewrap)

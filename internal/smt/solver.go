@@ -66,7 +66,7 @@ func (s *Solver) tuned(script string) string {
 	if !ok || s.Name != "z3" || !strings.HasPrefix(script, "(set-logic QF_BV)") {
 		return script
 	}
-	return body + "(check-sat-using (then simplify bit-blast sat))\n"
+	return body + "(check-sat-using (then (using-params simplify :flat false) bit-blast sat))\n"
 }
 
 // Solve answers a standalone script in a process of its own. With no answer, the error says why.

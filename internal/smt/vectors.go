@@ -3,6 +3,7 @@ package smt
 import (
 	"fmt"
 	"math/big"
+	"math/bits"
 
 	"github.com/checkrelay/checkrelay/internal/term"
 )
@@ -89,7 +90,7 @@ func (e vectors) modular(t *term.Term, width int) string {
 	var function string
 	switch t.Op {
 	case term.Sum:
-		return e.sum(t.Args, t.Coefs, t.K, width)
+		return e.sum(side{addendsOf(t), t.K}, width)
 	case term.Shl:
 		countWidth, _ := t.Args[1].Width()
 		working := max(width, countWidth)
@@ -116,22 +117,34 @@ func (e vectors) exact(t *term.Term, ifSigned, ifUnsigned string) string {
 	return resize(call(pick(signed, ifSigned, ifUnsigned), e.low(x, working), e.low(y, working)), working, signed, width)
 }
 
-func (e vectors) sum(addends []*term.Term, coefs []*big.Int, offset *big.Int, width int) string {
-	var parts []string
-	for i, addend := range addends {
-		part, size := e.low(addend, width), new(big.Int).Abs(coefs[i])
-		if size.BitLen() > 1 {
-			part = call("bvmul", literal(size, width), part)
-		}
-		if coefs[i].Sign() < 0 {
-			part = call("bvneg", part)
-		}
-		parts = append(parts, part)
+func (e vectors) sum(s side, width int) string {
+	if len(s.addends) == 0 {
+		return literal(s.offset, width)
 	}
-	if offset.Sign() != 0 || len(parts) == 0 {
-		parts = append(parts, literal(offset, width))
+	total := e.adderTree(s.flattened(), width)
+	if s.offset.Sign() != 0 {
+		return call("bvadd", total, literal(s.offset, width))
 	}
-	return nary("bvadd", parts)
+	return total
+}
+
+// adderTree adds in pairs, each no wider than it must be. Code that counts in parallel
+// within a word adds in just that way, and the SAT solver finds what the two share.
+func (e vectors) adderTree(addends []addend, width int) string {
+	own, signed := side{addends, new(big.Int)}.interval().Width()
+	own = min(own, width)
+	if len(addends) > 1 {
+		half := 1 << (bits.Len(uint(len(addends)-1)) - 1)
+		return resize(call("bvadd", e.adderTree(addends[:half], own), e.adderTree(addends[half:], own)), own, signed, width)
+	}
+	part, size := e.low(addends[0].term, own), new(big.Int).Abs(addends[0].coef)
+	if size.BitLen() > 1 {
+		part = call("bvmul", literal(size, own), part)
+	}
+	if addends[0].coef.Sign() < 0 {
+		part = call("bvneg", part)
+	}
+	return resize(part, own, signed, width)
 }
 
 // comparison moves what is subtracted to the other side, so that x - y <= 0 needs no adder.
@@ -141,11 +154,11 @@ func (e vectors) comparison(t *term.Term) string {
 	if x.Op != term.Sum || x.K.Sign() != 0 {
 		left.add(x, big.NewInt(1))
 	} else {
-		for i, addend := range x.Args {
+		for i, t := range x.Args {
 			if coef := x.Coefs[i]; coef.Sign() > 0 {
-				left.add(addend, coef)
+				left.add(t, coef)
 			} else {
-				right.add(addend, new(big.Int).Neg(coef))
+				right.add(t, new(big.Int).Neg(coef))
 			}
 		}
 	}
@@ -162,24 +175,50 @@ func (e vectors) comparison(t *term.Term) string {
 	} else if t.Op == term.AtMost {
 		relation = pick(signed, "bvsle", "bvule")
 	}
-	return call(relation, e.sum(left.addends, left.coefs, left.offset, width), e.sum(right.addends, right.coefs, right.offset, width))
+	return call(relation, e.sum(left, width), e.sum(right, width))
 }
 
-// A side of a comparison is a sum with positive coefficients.
+// A side is a sum, such as one side of a comparison.
 type side struct {
-	addends []*term.Term
-	coefs   []*big.Int
+	addends []addend
 	offset  *big.Int
 }
 
-func (s *side) add(addend *term.Term, coef *big.Int) {
-	s.addends, s.coefs = append(s.addends, addend), append(s.coefs, coef)
+type addend struct {
+	term *term.Term
+	coef *big.Int
 }
 
-func (s *side) interval() term.Interval {
+func addendsOf(sum *term.Term) []addend {
+	addends := make([]addend, len(sum.Args))
+	for i, t := range sum.Args {
+		addends[i] = addend{t, sum.Coefs[i]}
+	}
+	return addends
+}
+
+func (s *side) add(t *term.Term, coef *big.Int) { s.addends = append(s.addends, addend{t, coef}) }
+
+// maxTree is about the most addends that are put into one tree.
+const maxTree = 128
+
+// flattened opens the partial sums that the term graph starts a long sum with.
+func (s side) flattened() []addend {
+	addends := s.addends
+	for len(addends) < maxTree {
+		first := addends[0]
+		if first.term.Op != term.Sum || first.term.K.Sign() != 0 || first.coef.Cmp(big.NewInt(1)) != 0 {
+			break
+		}
+		addends = append(addendsOf(first.term), addends[1:]...)
+	}
+	return addends
+}
+
+func (s side) interval() term.Interval {
 	total := term.Interval{Lo: s.offset, Hi: s.offset}
-	for i, addend := range s.addends {
-		total = total.PlusScaled(s.coefs[i], addend.Interval)
+	for _, a := range s.addends {
+		total = total.PlusScaled(a.coef, a.term.Interval)
 	}
 	return total
 }
