@@ -25,7 +25,7 @@ func TestInstall(t *testing.T) {
 	commit, _ := here.run("git", "rev-parse", "HEAD")
 	commit = strings.TrimSpace(commit)
 	origin := t.TempDir()
-	here.run("git", "init", "--quiet", "--bare", origin)
+	here.run("git", "init", "--quiet", "--bare", "--initial-branch=main", origin)
 	here.run("git", "-C", origin, "config", "receive.shallowUpdate", "true")
 	here.run("git", "push", "--quiet", origin, "HEAD:refs/heads/main")
 

@@ -38,23 +38,31 @@ func (o *output) check(cmd *cobra.Command) error {
 	return nil
 }
 
-// deliver prints the result first, so that it is not lost if the bundle cannot be written.
+// deliver writes the bundle before it prints, lest a closed pipe lose it, and
+// prints the result even if the bundle cannot be written.
 func (o *output) deliver(cmd *cobra.Command, report *bundle.Report, files bundle.Reader) error {
+	writeErr := o.write(report, files)
 	if !o.json {
 		textreport.Printer{Out: cmd.OutOrStdout(), Report: report, Files: files}.Print()
 	} else if err := printJSON(cmd, report); err != nil {
 		return err
 	}
+	if writeErr != nil {
+		return fmt.Errorf("writing the bundle: %w", writeErr)
+	}
+	if o.dir != "" {
+		advise(cmd, "wrote the bundle; open %s to read it", filepath.Join(o.dir, bundle.IndexFile))
+	}
+	return nil
+}
+
+func (o *output) write(report *bundle.Report, files bundle.Reader) error {
 	if o.dir == "" {
 		return nil
 	}
 	index, err := htmlreport.Render(report, files)
-	if err == nil {
-		err = bundle.Write(o.dir, report, index, files)
-	}
 	if err != nil {
-		return fmt.Errorf("writing the bundle: %w", err)
+		return err
 	}
-	advise(cmd, "wrote the bundle; open %s to read it", filepath.Join(o.dir, bundle.IndexFile))
-	return nil
+	return bundle.Write(o.dir, report, index, files)
 }

@@ -51,7 +51,7 @@ func (f *Folder) readReport() (*Report, error) {
 		return nil, fmt.Errorf("it has format %d, and this checkrelay reads format %d: use a newer one", r.Format, Format)
 	}
 	if err == nil {
-		err = r.validate()
+		err = errors.Join(r.validate(), checkUnambiguous(data, r))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", ReportFile, err)

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -69,4 +70,35 @@ func oneOf[T ~string](what string, got T, allowed ...T) error {
 		return nil
 	}
 	return fmt.Errorf("%s is %q, not one of %q", what, got, allowed)
+}
+
+// checkUnambiguous checks that other programs read in data what was decoded from it.
+// Go's decoder ignores case, so it would let a later "Status" overrule "status".
+func checkUnambiguous(data []byte, decoded *Report) error {
+	var theirs, ours any
+	if err := errors.Join(json.Unmarshal(data, &theirs), json.Unmarshal(JSON(decoded), &ours)); err != nil {
+		return err
+	}
+	if !agree(theirs, ours) {
+		return errors.New("it is ambiguous: some key has a stray null, or two values")
+	}
+	return nil
+}
+
+// agree compares two JSON values, less the keys that only one of them has.
+func agree(a, b any) bool {
+	switch a := a.(type) {
+	case map[string]any:
+		b, ok := b.(map[string]any)
+		for key := range a {
+			if other, shared := b[key]; shared && !agree(a[key], other) {
+				return false
+			}
+		}
+		return ok
+	case []any:
+		b, ok := b.([]any)
+		return ok && slices.EqualFunc(a, b, agree)
+	}
+	return a == b
 }

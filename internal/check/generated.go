@@ -135,12 +135,12 @@ func (r *run) score(ctx context.Context, c candidate, known *witnessPool, keepEv
 		return bundle.Mutant{}, err
 	}
 	row := bundle.Mutant{Name: c.name, Mistake: c.Mistake, Status: bundle.Survived, Reason: "no input violates any obligation"}
-	finish := func() (bundle.Mutant, error) {
+	finish := func() bundle.Mutant {
 		r.addChange(&row, c.file, text)
 		row.Seconds = bundle.SecondsSince(started)
-		return row, nil
+		return row
 	}
-	kill := func(v victim, a attempt) (bundle.Mutant, error) {
+	kill := func(v victim, a attempt) bundle.Mutant {
 		known.promote(v.original, a.Files[a.Evidence.Witness])
 		a.store(&row)
 		row.HarnessID = v.original.HarnessID
@@ -168,7 +168,7 @@ func (r *run) score(ctx context.Context, c candidate, known *witnessPool, keepEv
 			return bundle.Mutant{}, err
 		}
 		if r.kills(v, a) {
-			return kill(v, a)
+			return kill(v, a), nil
 		}
 		victims = append(victims, v)
 	}
@@ -178,12 +178,12 @@ func (r *run) score(ctx context.Context, c candidate, known *witnessPool, keepEv
 		case err != nil:
 			return bundle.Mutant{}, err
 		case r.kills(v, a):
-			return kill(v, a)
+			return kill(v, a), nil
 		case a.Status != bundle.Survived && row.Status == bundle.Survived:
 			row.Status, row.Reason = bundle.Undecided, v.original.name()+": "+cmp.Or(a.Reason, a.Obligation+" is not proved on the original")
 		}
 	}
-	return finish()
+	return finish(), nil
 }
 
 func (r *run) kills(v victim, a attempt) bool {

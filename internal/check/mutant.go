@@ -58,7 +58,7 @@ func (r *run) isAimless(m mutant.Mutant) bool {
 	if _, exists := r.checkout.Harness(r.checkout.Aim(m)); exists || !r.Shard.Has(0) {
 		return false
 	}
-	if m.Harness != "" && !r.Options.Run.MatchString(m.Harness) {
+	if m.Harness != "" && !r.Run.MatchString(m.Harness) {
 		return false
 	}
 	if _, loaded := r.checkout.Packages[m.Package]; loaded || m.Package == "" {

@@ -1,0 +1,5 @@
+(set-info :status sat)
+(set-logic QF_BV)
+(assert
+  true)
+(check-sat)
