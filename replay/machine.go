@@ -113,11 +113,15 @@ func (m *machine) fatal(format string, args ...any) {
 // violation describes a failure of the running instruction.
 func (m *machine) violation(name, detail string) Violation {
 	const maxStack = 32
-	v := Violation{Name: name, Where: m.where(), Detail: detail}
+	v, skipped := Violation{Name: name, Where: m.where(), Detail: detail}, 0
 	for f := m.frame; f != nil && f.caller != nil; f = f.caller { // the entry is not the user's code
 		if len(v.Stack) == maxStack {
 			v.Stack = append(v.Stack, fmt.Sprintf("and %d more", f.depth))
 			break
+		}
+		if f.fn.Wrapper && f != m.frame && skipped < maxStack {
+			skipped++ // the user did not write it
+			continue
 		}
 		line := f.fn.Name + " at " + m.program.ir.Where(f.pos)
 		m.allocate(int64(len(line)))
