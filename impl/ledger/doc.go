@@ -16,7 +16,7 @@
 // for any envelope, cursor and hash, a line gets the model's verdict, and the
 // cursor advances exactly when it is accepted or ignored; and for up to four
 // calls and results over two runs and two ids or none, the dangling calls are
-// the model's and recovery closes exactly those of the runs that are not alive.
+// the model's. After up to three, recovery closes exactly those of dead runs.
 //
 // Only tested: the scanner that turns bytes into an envelope, the encoder,
 // snapshots, locking, and durability under a simulated crash or failure at every

@@ -6,12 +6,16 @@ import (
 	"github.com/checkrelay/checkrelay/prove"
 )
 
-// maxEvents bounds the histories of calls and results.
-const maxEvents = 4
+// The bounds on histories of calls and results. Recovery then adds a result for
+// each call, so it starts from a shorter one.
+const (
+	maxEvents          = 4
+	maxRecoveredEvents = 3
+)
 
 // ProveDangling compares the dangling calls with the model's.
 func ProveDangling(p *prove.P) {
-	calls, history := anyHistory(p)
+	calls, history := anyHistory(p, maxEvents)
 	dangling := calls.Dangling()
 	p.Assert("dangling_set_is_the_models", isExactly(dangling, history, func(chain.RunID) bool { return true }))
 	p.Cover("all_dangle", len(dangling) == maxEvents)
@@ -21,13 +25,13 @@ func ProveDangling(p *prove.P) {
 // ProveRecovery answers the abandoned calls, as Ledger.Recover does, while any
 // set of runs is alive.
 func ProveRecovery(p *prove.P) {
-	calls, history := anyHistory(p)
+	calls, history := anyHistory(p, maxRecoveredEvents)
 	living := [2]bool{p.Bool("run_0_alive"), p.Bool("run_1_alive")}
 	alive := func(run chain.RunID) bool { return living[run[15]] }
 
 	abandoned := calls.Abandoned(alive)
 	for i, call := range abandoned {
-		calls.Answered(uint64(maxEvents+i), call.Run, call.ID)
+		calls.Answered(uint64(len(history)+i), call.Run, call.ID)
 	}
 
 	p.Assert("closes_exactly_the_dead_runs_calls", isExactly(abandoned, history, func(run chain.RunID) bool { return !alive(run) }))
@@ -41,10 +45,10 @@ func ProveRecovery(p *prove.P) {
 
 // anyHistory feeds a tracker any calls and results of two runs, with two ids or
 // none. The tracker may sweep after any of them.
-func anyHistory(p *prove.P) (*chain.Calls, []model.Event) {
+func anyHistory(p *prove.P, most int) (*chain.Calls, []model.Event) {
 	calls := new(chain.Calls)
 	var history [maxEvents]model.Event
-	length := p.Int("events", 0, maxEvents)
+	length := p.Int("events", 0, most)
 	for seq := range history {
 		if seq >= length {
 			break

@@ -12,7 +12,7 @@ import (
 const (
 	maxSlices    = 3
 	maxVerdicts  = 3
-	maxPartBytes = 4 // of a lead, a text, a trail or an amendment
+	maxPartBytes = 1 << 10 // of a lead, a text, a trail or an amendment
 )
 
 // ProveVerdicts compares any verdicts on any card with the model's table.
