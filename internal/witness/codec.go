@@ -46,10 +46,15 @@ func decode(data []byte) (*Witness, error) {
 	if !utf8.Valid(data) {
 		return nil, errors.New("it is not UTF-8 text")
 	}
-	dec := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff"))))
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.DisallowUnknownFields()
 	var w Witness
-	switch err := dec.Decode(&w); {
+	err := dec.Decode(&w)
+	switch syntax, isSyntax := errors.AsType[*json.SyntaxError](err); {
+	case isSyntax:
+		before := data[:min(max(syntax.Offset-1, 0), int64(len(data)))]
+		return nil, fmt.Errorf("line %d: %w", 1+bytes.Count(before, []byte("\n")), err)
 	case errors.Is(err, io.EOF):
 		return nil, errors.New("it is empty")
 	case err != nil && w.Format <= Format: // a later format may well have other keys

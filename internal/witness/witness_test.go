@@ -38,6 +38,7 @@ func TestDecodeRefuses(t *testing.T) {
 	for file, cause := range map[string]string{
 		"":                               "it is empty",
 		"\xff\xfe{\x00":                  "not UTF-8",
+		"{\n\"format\": 1,\n}":           "line 3: invalid character",
 		"null":                           "format is 0",
 		`{"format": 2, "new": true}`:     "format is 2",
 		`{"format": 1}`:                  "no harness",

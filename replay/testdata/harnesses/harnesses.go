@@ -86,7 +86,7 @@ func ProveLongWay(p *prove.P) {
 }
 
 func ProveEndless(p *prove.P) {
-	for huge := make([]byte, 1<<34); ; {
+	for huge := make([]byte, 1<<40); ; {
 		clear(huge)
 	}
 }
