@@ -1,6 +1,8 @@
 package smt
 
 import (
+	"math/big"
+
 	"github.com/checkrelay/checkrelay/internal/term"
 	"github.com/checkrelay/checkrelay/internal/verdict"
 )
@@ -9,10 +11,11 @@ import (
 // Index arithmetic is easy as integers and hard as vectors; bit-twiddling and large
 // amounts of logic over small numbers are the reverse.
 func Encodings(formula *term.Term) []verdict.Encoding {
-	switch p := profileOf(term.Postorder(formula)); {
+	nodes := term.Postorder(formula)
+	switch p := profileOf(nodes); {
 	case !p.bounded:
 		return []verdict.Encoding{verdict.Integers}
-	case !p.bitwise && (p.selects || p.wideArithmetic):
+	case !p.bitwise && (p.selects || p.wideArithmetic*100 > len(nodes)):
 		return []verdict.Encoding{verdict.Integers, verdict.BitVectors}
 	}
 	return []verdict.Encoding{verdict.BitVectors, verdict.Integers}
@@ -22,9 +25,9 @@ func Encodings(formula *term.Term) []verdict.Encoding {
 type profile struct {
 	bounded        bool
 	selects        bool
-	bitwise        bool
+	bitwise        bool // between two words, which integers can only do bit by bit
 	nonlinear      bool
-	wideArithmetic bool
+	wideArithmetic int
 }
 
 // wideBits is the width from which adders and multipliers make vectors slow.
@@ -42,14 +45,26 @@ func profileOf(nodes []*term.Term) profile {
 		case term.Select:
 			p.selects = true
 		case term.BitAnd, term.BitOr, term.BitXor:
-			p.bitwise = p.bitwise || t.Op != term.BitAnd || t.Args[1].Op != term.Const
+			// A mask of many runs is as bad.
+			p.bitwise = p.bitwise || bits > 8 && (t.Args[1].Op != term.Const || edges(t.Args[1].K) > 8)
 		case term.Sum:
-			p.wideArithmetic = p.wideArithmetic || bits >= wideBits && len(t.Args) > 1
+			if bits >= wideBits && len(t.Args) > 1 {
+				p.wideArithmetic++
+			}
 		case term.Mul, term.Quo, term.Rem:
-			operandBits, _ := t.Args[0].Width()
-			p.wideArithmetic = p.wideArithmetic || max(bits, operandBits) >= wideBits
+			if operandBits, _ := t.Args[0].Width(); max(bits, operandBits) >= wideBits {
+				p.wideArithmetic++
+			}
 			p.nonlinear = p.nonlinear || t.Args[1].Op != term.Const || t.Args[1].K.Sign() == 0
 		}
 	}
 	return p
+}
+
+// edges counts the places where neighbouring bits of a mask differ.
+func edges(mask *big.Int) (count int) {
+	for i := range mask.BitLen() {
+		count += int(mask.Bit(i) ^ mask.Bit(i+1))
+	}
+	return count
 }

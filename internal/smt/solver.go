@@ -59,14 +59,20 @@ func (s *Solver) arguments(timeout time.Duration) []string {
 	return []string{"-in", "-smt2", "-t:" + limit, "-memory:" + strconv.Itoa(memoryLimit)}
 }
 
-// tuned has Z3 hand pure bit-vectors straight to its SAT solver. The term graph has done
-// the simplifying that Z3 would first spend most of its time on. The question is the same.
+// z3Tactics replace Z3's default strategy for some logics, which is three to ten times
+// slower on our queries. They change how it searches, not what is asked.
+var z3Tactics = map[string]string{
+	"(set-logic QF_BV)":    "(then (using-params simplify :flat false) bit-blast sat)",
+	"(set-logic QF_UFLIA)": "(then simplify (using-params smt :arith.solver 2))",
+}
+
 func (s *Solver) tuned(script string) string {
+	logic, _, _ := strings.Cut(script, "\n")
 	body, ok := strings.CutSuffix(script, "(check-sat)\n")
-	if !ok || s.Name != "z3" || !strings.HasPrefix(script, "(set-logic QF_BV)") {
-		return script
+	if tactic := z3Tactics[logic]; ok && tactic != "" && s.Name == "z3" {
+		return body + "(check-sat-using " + tactic + ")\n"
 	}
-	return body + "(check-sat-using (then (using-params simplify :flat false) bit-blast sat))\n"
+	return script
 }
 
 // Solve answers a standalone script in a process of its own. With no answer, the error says why.
