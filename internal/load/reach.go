@@ -3,6 +3,8 @@ package load
 import (
 	"go/ast"
 	"iter"
+
+	"github.com/checkrelay/checkrelay/internal/lower/model"
 )
 
 // A need says how much of a declaration is kept.
@@ -108,12 +110,23 @@ func (r *reach) followNames(m member, found *mentions, n need) {
 		return
 	}
 	for selected := range found.selected {
-		r.selected[selected] = true
-		for _, method := range r.dormant[selected] {
-			r.keep(method, executed)
-		}
-		delete(r.dormant, selected)
+		r.wake(selected)
 	}
+	if found.selected["Format"] && m.unit.path == "fmt" {
+		// The lowering looks into these for side effects.
+		for _, method := range model.FormattingMethods {
+			r.wake(method)
+		}
+	}
+}
+
+// wake keeps the methods of one name, from now on.
+func (r *reach) wake(name string) {
+	r.selected[name] = true
+	for _, method := range r.dormant[name] {
+		r.keep(method, executed)
+	}
+	delete(r.dormant, name)
 }
 
 // followMethods keeps every method's signature, since they decide which interfaces the type implements.

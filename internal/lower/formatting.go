@@ -7,11 +7,8 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/checkrelay/checkrelay/internal/ir"
+	"github.com/checkrelay/checkrelay/internal/lower/model"
 )
-
-// Package fmt calls these methods on its operands and on their parts. The model of
-// fmt calls none of them, which is right only if they have no side effect.
-var formattingMethods = []string{"Error", "String", "GoString", "Format"}
 
 // formatting finds the formatting methods that may have a side effect.
 type formatting struct {
@@ -53,7 +50,7 @@ func (f *formatting) lowerMethods(t types.Type) (methods []*ir.Func) {
 	program := f.scratch.image.Program
 	for method := range program.MethodSets.MethodSet(t).Methods() {
 		// The standard library's methods are trusted, but for what they call on their parts.
-		if slices.Contains(formattingMethods, method.Obj().Name()) && !types.IsInterface(t) && method.Obj().Pkg() != nil &&
+		if slices.Contains(model.FormattingMethods, method.Obj().Name()) && !types.IsInterface(t) && method.Obj().Pkg() != nil &&
 			!f.scratch.image.IsStandard(method.Obj().Pos()) {
 			methods = append(methods, f.scratch.function(program.MethodValue(method)))
 		}

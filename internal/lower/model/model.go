@@ -23,3 +23,7 @@ const (
 	IntrinsicPath  = "github.com/checkrelay/checkrelay/internal/lower/model/intrinsic"
 	StandardFolder = "std" // in Files
 )
+
+// FormattingMethods are what package fmt calls on its operands and on their parts. The
+// model of fmt calls none of them, which is right only if they have no side effect.
+var FormattingMethods = []string{"Error", "String", "GoString", "Format"}

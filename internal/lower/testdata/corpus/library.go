@@ -23,6 +23,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -142,6 +143,11 @@ func (e *codeError) Error() string {
 	return b.String() + strconv.Quote(strings.Join(e.notes, ","))
 }
 
+// Nothing in this package names GoString after a dot.
+type colour int
+
+func (c colour) GoString() string { return fmt.Sprintf("colour(%d)", int(c)) }
+
 type listError []int
 
 func (listError) Error() string { return "list" }
@@ -158,11 +164,12 @@ func ProveErrors(p *prove.P) {
 	println(code.code, isList, errors.Join(base, base).Error())
 	missing := &os.PathError{Op: "open", Err: os.ErrNotExist}
 	println(errors.Is(missing, fs.ErrNotExist), os.IsNotExist(missing), errors.As(missing, &timeout))
+	println(errors.Is(syscall.ENOENT, fs.ErrNotExist), errors.Is(syscall.EINTR, fs.ErrNotExist))
 	attempt("bad target", func() { errors.As(base, any(code)) })
 
 	var b strings.Builder
 	b.WriteString(wrapped.Error())
-	fmt.Fprintf(&b, "%d", 1)
+	fmt.Fprintf(&b, "%#v", colour(1))
 	_ = errors.New(strings.Join([]string{b.String(), "joined"}, ": "))
 }
 

@@ -1,4 +1,6 @@
 // Package errors models what the standard one does with reflection and unsafe.
+//
+//nolint:errorlint,unused // this is errors.Is itself, and the real Join uses joinError
 package errors
 
 import "github.com/checkrelay/checkrelay/internal/lower/model/intrinsic"

@@ -1,4 +1,6 @@
 // Package slices models the standard one's arithmetic on addresses.
+//
+//nolint:unused // the real Insert and Replace use these
 package slices
 
 import "github.com/checkrelay/checkrelay/internal/lower/model/intrinsic"

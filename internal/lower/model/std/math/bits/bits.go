@@ -1,4 +1,6 @@
 // Package bits models the errors that the standard one borrows from the run time.
+//
+//nolint:unused // the real Div uses these
 package bits
 
 type arithmeticError string
