@@ -110,8 +110,8 @@ func TestDeferredAppendIsSyncedSoon(t *testing.T) {
 		for round := range 2 {
 			must(l.AppendDeferred(note("a")))
 			seq := must(l.AppendDeferred(note("b")))
-			if d.syncs != round {
-				t.Fatalf("%d syncs, want %d", d.syncs, round)
+			if syncs := d.syncs.Load(); syncs != int32(round) {
+				t.Fatalf("%d syncs, want %d", syncs, round)
 			}
 			time.Sleep(deferredSyncDelay)
 			synctest.Wait()

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/checkrelay/checkrelay/impl/ledger/internal/disk"
 )
@@ -22,7 +23,7 @@ type simDisk struct {
 	failAt     int  // the operation, from 1, that goes wrong; 0 for none
 	staysDown  bool // every later one fails too, as if the process had died
 	bytesRead  int
-	syncs      int
+	syncs      atomic.Int32
 }
 
 type simFile struct {
@@ -179,7 +180,7 @@ func (f *simFile) Write(p []byte) (int, error) {
 func (f *simFile) Sync() error {
 	return f.disk.do(func() error {
 		f.durable = f.data[:len(f.data):len(f.data)]
-		f.disk.syncs++
+		f.disk.syncs.Add(1)
 		return nil
 	})
 }
