@@ -83,42 +83,50 @@ func baseline(b *testing.B) (total time.Duration) {
 
 func ratio(a, b time.Duration) float64 { return a.Seconds() / b.Seconds() }
 
-// BenchmarkSystem checks each folder of obligations, with its mutants and a bundle.
-func BenchmarkSystem(b *testing.B) {
+// eachSystem runs a sub-benchmark for each folder of obligations, with Go's build cache warm.
+func eachSystem(b *testing.B, measure func(b *testing.B, checker, packages string)) {
 	checker := buildChecker(b)
 	systems, err := os.ReadDir("../../obligations")
 	if err != nil {
 		b.Fatal(err)
 	}
 	for _, system := range systems {
-		if !system.IsDir() {
-			continue
+		if system.IsDir() && system.Name() != "internal" {
+			b.Run(system.Name(), func(b *testing.B) {
+				packages := "./obligations/" + system.Name() + "/..."
+				shell{TB: b, dir: "../.."}.run(checker, "list", packages)
+				measure(b, checker, packages)
+			})
 		}
-		b.Run(system.Name(), func(b *testing.B) {
-			root, packages := shell{TB: b, dir: "../.."}, "./obligations/"+system.Name()+"/..."
-			root.run(checker, "list", packages) // warms Go's build cache
-			var check, bare time.Duration
-			for b.Loop() {
-				bare += baseline(b)
-				check += root.time(checker, "check", "--no-cache", "--output", b.TempDir(), packages)
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(check.Seconds()/float64(b.N), "s/check")
-			b.ReportMetric(ratio(check, bare), "x-bare-z3")
-		})
 	}
 }
 
-// BenchmarkEverything checks the whole module twice, with a cache that starts empty.
+// BenchmarkSystem checks each folder of obligations, with its mutants and a bundle.
+func BenchmarkSystem(b *testing.B) {
+	eachSystem(b, func(b *testing.B, checker, packages string) {
+		var check, bare time.Duration
+		for b.Loop() {
+			bare += baseline(b)
+			check += shell{TB: b, dir: "../.."}.time(checker, "check", "--no-cache", "--output", b.TempDir(), packages)
+		}
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(check.Seconds()/float64(b.N), "s/check")
+		b.ReportMetric(ratio(check, bare), "x-bare-z3")
+	})
+}
+
+// BenchmarkEverything runs "make check" twice, with a cache of results that starts empty.
 func BenchmarkEverything(b *testing.B) {
-	checker := buildChecker(b)
-	shell{TB: b, dir: "../.."}.run(checker, "list")
+	testenv.Tool(b, "z3")
+	testenv.Tool(b, "make")
+	shell{TB: b, dir: "../.."}.run("go", "build", "-o", ".tools/", "./cmd/checkrelay")
+	shell{TB: b, dir: "../.."}.run(filepath.Join(".tools", "checkrelay"), "list")
 	var first, second, bare time.Duration
 	for b.Loop() {
 		root := shell{b, "../..", []string{"CHECKRELAY_CACHE=" + b.TempDir()}}
 		bare += baseline(b)
-		first += root.time(checker, "check", "--output", b.TempDir())
-		second += root.time(checker, "check", "--output", b.TempDir())
+		first += root.time("make", "check", "BUNDLE="+b.TempDir())
+		second += root.time("make", "check", "BUNDLE="+b.TempDir())
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(first.Seconds()/float64(b.N), "s/first")

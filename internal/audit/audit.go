@@ -4,6 +4,7 @@ package audit
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"sync"
 	"time"
@@ -33,6 +34,9 @@ type Findings struct {
 	Undecided  []string `json:"undecided"` // asked for, but not settled
 	Problems   []string `json:"problems"`
 }
+
+// pinned matches a version that names one state of the checker's source.
+var pinned = regexp.MustCompile(`^v[^+]* \(`)
 
 type auditor struct {
 	Options
@@ -72,6 +76,9 @@ func Run(ctx context.Context, dir string, opts Options) (*Findings, error) {
 		}
 	}
 	f := &a.findings
+	if len(f.Problems) > 0 && a.ownVersion() && !pinned.MatchString(cli.Version()) {
+		a.skipped("that this very build wrote the bundle: %s may name others, which derive other bytes", cli.Version())
+	}
 	slices.Sort(f.Undecided)
 	switch {
 	case len(f.Problems) > 0:

@@ -24,6 +24,7 @@ type subject struct {
 	exploration verdict.Exploration
 	queries     []bundle.Query
 	rows        []bundle.Obligation // if set, must be all that the IR gives rise to
+	inputs      []verdict.Range
 }
 
 // queryCheck counts what became of the queries.
@@ -41,7 +42,7 @@ type question struct {
 func (a *auditor) subjects() []subject {
 	var subjects []subject
 	for _, h := range a.report.Harnesses {
-		s := subject{id: h.HarnessID, ir: h.IR, exploration: h.Exploration}
+		s := subject{id: h.HarnessID, ir: h.IR, exploration: h.Exploration, inputs: h.Inputs}
 		for _, o := range a.rows[h.HarnessID] {
 			s.queries = append(s.queries, o.Queries...)
 			if o.Name == ir.Coverage && o.Passed() {
@@ -77,7 +78,11 @@ func (a *auditor) queries(ctx context.Context) ([]string, error) {
 	}
 
 	if n := c.different.Load(); n > 0 {
-		a.skipped("IR to query: %d saved queries are not what this version derives; the bundle is from %s", n, a.report.Tools.Checker)
+		tell := a.skipped
+		if a.Solver != nil {
+			tell = a.undecided
+		}
+		tell("IR to query: %d saved queries are not what this version derives; the bundle is from %s", n, a.report.Tools.Checker)
 	}
 	summary := fmt.Sprintf("IR to query: %d derived again, byte for byte", c.same.Load())
 	if a.Solver == nil {
@@ -116,6 +121,9 @@ func (c *queryCheck) check(ctx context.Context, s subject) error {
 	}
 	if s.rows != nil {
 		c.compareRows(s, derivation.Obligations())
+		if c.ownVersion() && !slices.Equal(s.inputs, derivation.Inputs()) {
+			c.problem("the report's input ranges for %s are not those of %s", s.id.Harness, s.ir)
+		}
 	}
 	for _, q := range s.queries {
 		text, err := derivation.Text(q.Query)

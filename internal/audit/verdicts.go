@@ -145,7 +145,7 @@ func (a *auditor) conclusions() {
 // index checks that the page which people read says what the report says.
 func (a *auditor) index() {
 	if !a.ownVersion() {
-		a.skipped("presentation: %s, the diffs and the traces' wording are from another version, %s", bundle.IndexFile, a.report.Tools.Checker)
+		a.skipped("presentation: %s, the diffs, the input ranges and the traces' wording are from another version, %s", bundle.IndexFile, a.report.Tools.Checker)
 		return
 	}
 	if len(a.findings.Problems) > 0 {
