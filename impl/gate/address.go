@@ -3,7 +3,6 @@ package gate
 import (
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/checkrelay/checkrelay/impl/fault"
@@ -37,43 +36,45 @@ func (a Address) Area() string {
 
 // brokenRule returns the first rule of the grammar that s breaks, or "".
 func brokenRule(s string) string {
-	if s == "" {
-		return "is empty"
-	}
-	if s[0] == '/' {
-		return "is absolute"
-	}
-	last := '/'
-	for i, r := range s {
-		switch {
-		case r == utf8.RuneError && !strings.HasPrefix(s[i:], "\uFFFD"):
-			return "is not UTF-8"
-		case r == '\\':
-			return "holds a backslash"
-		case r == ':':
-			return "holds a colon"
-		case unicode.IsControl(r):
-			return "holds a control character"
-		case r == '/':
-			if rule := brokenEnding(last); rule != "" {
-				return rule
-			}
-		}
-		last = r
-	}
-	return brokenEnding(last)
-}
-
-// brokenEnding judges a segment by the character before its end. Windows drops
-// a final dot or space, and so would open another name than the one judged.
-func brokenEnding(last rune) string {
 	switch {
-	case last == '/':
-		return "has an empty segment"
-	case last == '.':
-		return `has a segment that is "." or "..", or ends in a dot`
-	case unicode.IsSpace(last):
-		return "has a segment that ends in white space"
+	case s == "":
+		return "is empty"
+	case s[0] == '/':
+		return "is absolute"
+	case !utf8.ValidString(s):
+		return "is not UTF-8"
+	}
+	for i := range len(s) {
+		last := i == len(s)-1 || s[i+1] == '/' // of its segment
+		switch c := s[i]; {
+		case c == '\\':
+			return "holds a backslash"
+		case c == ':':
+			return "holds a colon"
+		case c < ' ' || c == 0x7f || i > 0 && s[i-1] == 0xc2 && c < 0xa0: // C0, DEL and C1
+			return "holds a control character"
+		case last && c == '/':
+			return "has an empty segment"
+		// Windows drops a final dot or space, and would open another name than the one judged.
+		case last && c == '.':
+			return `has a segment that is "." or "..", or ends in a dot`
+		case last && endsInSpace(s[:i+1]):
+			return "has a segment that ends in white space"
+		}
 	}
 	return ""
+}
+
+// endsInSpace lists Unicode's white space, less the control characters. Ledgers
+// hold addresses, so the grammar must not move with the Unicode version.
+func endsInSpace(s string) bool {
+	for _, space := range [...]string{
+		" ", "\u00a0", "\u1680", "\u2000", "\u2001", "\u2002", "\u2003", "\u2004", "\u2005", "\u2006",
+		"\u2007", "\u2008", "\u2009", "\u200a", "\u2028", "\u2029", "\u202f", "\u205f", "\u3000",
+	} {
+		if strings.HasSuffix(s, space) {
+			return true
+		}
+	}
+	return false
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/checkrelay/checkrelay/impl/fault"
 	"github.com/checkrelay/checkrelay/impl/gate"
@@ -39,6 +40,19 @@ func TestParseNamesTheRule(t *testing.T) {
 	for _, text := range []string{"..notes", " a", "a\u202fb", "語/é", "\ufffd", "a.git/.gitignore", ".\u017fprawling"} {
 		if addr, err := gate.Parse(text); err != nil || addr.String() != text || gate.IsReserved(text) {
 			t.Errorf("Parse(%q) = %q, %v; reserved: %v", text, addr, err, gate.IsReserved(text))
+		}
+	}
+}
+
+func TestEveryCharacterAgainstUnicode(t *testing.T) {
+	for r := range rune(unicode.MaxRune + 1) {
+		inside := !unicode.IsControl(r) && r != '\\' && r != ':'
+		atEnd := inside && !unicode.IsSpace(r) && r != '.' && r != '/'
+		if _, err := gate.Parse("a" + string(r) + "a"); (err == nil) != inside {
+			t.Fatalf("%U inside a name: %v", r, err)
+		}
+		if _, err := gate.Parse("a" + string(r)); (err == nil) != atEnd {
+			t.Fatalf("%U at the end of a name: %v", r, err)
 		}
 	}
 }

@@ -27,11 +27,15 @@ type World struct {
 	Root  string
 	Rules Rules
 	Disk  func(path string) Entry
+
+	// Parses and Reserved are this package's functions of those names, or ones
+	// that have been shown to equal them.
+	Parses, Reserved func(string) bool
 }
 
 // Judge says why an address may not be used.
 func (w World) Judge(address string) Refusal {
-	if Reserved(address) {
+	if w.Reserved(address) {
 		return Refusal{denied, "reserved"}
 	}
 	readable, open := w.Rules(address)
@@ -46,7 +50,7 @@ func (w World) Judge(address string) Refusal {
 
 // Admit says why a string may not be used as it is written.
 func (w World) Admit(asked string) Refusal {
-	if !Parses(asked) {
+	if !w.Parses(asked) {
 		return Refusal{invalid, "grammar"}
 	}
 	return w.Judge(asked)
@@ -88,22 +92,22 @@ func (w World) Spell(place Place) (string, Refusal) {
 	return place.Path[min(len(w.Root)+1, len(place.Path)):], Refusal{}
 }
 
+// JudgeLanded says why a place in the workspace, with the given spelling, may not be used.
+func (w World) JudgeLanded(spelling string, place Place) Refusal {
+	if spelling != "" && !w.Parses(spelling) {
+		return Refusal{denied, "grammar"}
+	}
+	if refusal := w.Judge(spelling); refusal != (Refusal{}) || !place.Broken {
+		return refusal
+	}
+	return Refusal{fatal, "unresolved"}
+}
+
 // Land returns the real address of an address, and whether anything is there.
 func (w World) Land(address string) (landed string, present bool, refusal Refusal) {
-	path := w.Root
-	if address != "" {
-		path += "/" + address
-	}
-	place := w.Locate(path)
-	landed, refusal = w.Spell(place)
-	if refusal == (Refusal{}) && landed != "" && !Parses(landed) {
-		refusal = Refusal{denied, "grammar"}
-	}
-	if refusal == (Refusal{}) {
-		refusal = w.Judge(landed)
-	}
-	if refusal == (Refusal{}) && place.Broken {
-		refusal = Refusal{fatal, "unresolved"}
+	place := w.Locate(strings.TrimSuffix(w.Root+"/"+address, "/"))
+	if landed, refusal = w.Spell(place); refusal == (Refusal{}) {
+		refusal = w.JudgeLanded(landed, place)
 	}
 	if refusal != (Refusal{}) {
 		return "", false, refusal

@@ -6,7 +6,6 @@ import (
 
 	"github.com/checkrelay/checkrelay/impl/fault"
 	"github.com/checkrelay/checkrelay/impl/gate"
-	model "github.com/checkrelay/checkrelay/model/gate"
 	"github.com/checkrelay/checkrelay/prove"
 )
 
@@ -15,9 +14,9 @@ import (
 func ProveRealLocation(p *prove.P) {
 	p.Suggest("/a", "/", "/.", "/..")
 	path := p.String("path", 0, maxPath)
-	disk := drawDisk(p, "", path)
+	disk := drawDisk(p, path)
 	found, err := gate.New("", nil, disk).RealLocation(path)
-	want := model.World{Disk: disk.model}.Locate(path)
+	want := worldOf("", nil, disk.model).Locate(path)
 
 	p.Assert("asks_only_about_ancestors", !disk.strayed)
 	switch {
@@ -38,9 +37,9 @@ func ProveRealLocation(p *prove.P) {
 // and that nothing is judged on the way.
 func ProveWithin(p *prove.P) {
 	p.Suggest("/a", "/", "/..", "2")
-	root, asked := p.String("root", 0, maxRoot), p.String("asked", 0, maxPath)
+	root, asked := p.String("root", 0, len(root)), p.String("asked", 0, maxPath)
 	path := strings.TrimSuffix(asked, "/")
-	rules, disk := drawRules(p, asked), drawDisk(p, root, path)
+	rules, disk := drawRules(p, asked), drawDisk(p, path)
 	spelling, err := gate.New(root, rules.bound, disk).Within(asked)
 
 	p.Assert("within_judges_nothing", rules.questions == 0)
@@ -48,7 +47,7 @@ func ProveWithin(p *prove.P) {
 		p.Assert("relative_path_unchanged", err == nil && spelling == asked)
 		return
 	}
-	world := model.World{Root: root, Disk: disk.model}
+	world := worldOf(root, nil, disk.model)
 	want, wantRefusal := world.Spell(world.Locate(path))
 	p.Assert("within_agrees_with_model", refusalOf(err) == wantRefusal && spelling == want && !disk.strayed)
 	p.Cover("root_is_the_empty_string", err == nil && spelling == "")

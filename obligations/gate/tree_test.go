@@ -131,7 +131,7 @@ func (tr tree) rules(address string) (readable, open bool) {
 }
 
 func (tr tree) locate(asked string) (address string, present bool, refusal model.Refusal) {
-	world := model.World{Root: tr.root, Rules: tr.rules, Disk: tr.entry}
+	world := model.World{Root: tr.root, Rules: tr.rules, Disk: tr.entry, Parses: model.Parses, Reserved: model.Reserved}
 	if refusal := world.Admit(asked); refusal != (model.Refusal{}) {
 		return "", false, refusal
 	}

@@ -3,6 +3,8 @@
 package gate
 
 import (
+	"strings"
+
 	"github.com/checkrelay/checkrelay/impl/fault"
 	"github.com/checkrelay/checkrelay/impl/gate"
 	model "github.com/checkrelay/checkrelay/model/gate"
@@ -12,11 +14,27 @@ import (
 // The bounds of the proofs, in bytes.
 const (
 	maxName    = 16 // a string given to the grammar, the reserved test, Judge or Admit
-	maxRoot    = 2  // the workspace's real path
-	maxAddress = 5  // an address given to Land or Walked: up to three segments
-	maxTarget  = 6  // what an ancestor resolves to, beyond the root
-	maxPath    = maxRoot + 1 + maxAddress
+	maxPath    = 6  // a path given to RealLocation or Within
+	maxAddress = 3  // an address given to Land or Walked
+	maxTarget  = 4  // what an ancestor resolves to
+	// maxLinkTarget is what the link resolves to in ProveLandPresent.
+	maxLinkTarget = len(root + "/.sprawling")
 )
+
+// root is the workspace's real path in the proofs of Land and Walked.
+const root = "/w"
+
+// worldOf returns the model of a world. For the grammar and the reserved test it
+// has the real functions, which ProveGrammar and ProveReserved show to equal the
+// model's on all strings of up to maxName bytes. No harness has a longer one.
+func worldOf(root string, rules model.Rules, disk func(string) model.Entry) model.World {
+	return model.World{Root: root, Rules: rules, Disk: disk, Parses: parses, Reserved: gate.IsReserved}
+}
+
+func parses(text string) bool {
+	_, err := gate.Parse(text)
+	return err == nil
+}
 
 func suggestNames(p *prove.P) {
 	p.Suggest("a", "b", "/", "/", "a/", ".", "..", " ", ":", `\`, "\t", "\x7f", "\u0085", "\u00a0", "\u3000", "\ufffd", "é",
@@ -71,37 +89,36 @@ func (r *rules) model(address string) (readable, open bool) {
 }
 
 // disk is any disk, as far as a run can tell that asks only about one path and
-// its ancestors: each of them is absent, broken or resolves to anything at all,
-// whatever the others do. It records any other question.
+// its ancestors, and stops at the first that resolves. Each of them is absent,
+// broken or resolves, whatever the others do. It records any other question.
 type disk struct {
 	path     string
-	answers  [maxPath + 1]gate.Location // by the ancestor's length
+	presence [maxPath + 1]gate.Presence // by the ancestor's length
+	target   string                     // what an ancestor resolves to
+	resolved bool
 	strayed  bool
 	isDir    bool
 	dirAsked string
 }
 
-func drawDisk(p *prove.P, root, path string) *disk {
-	d := &disk{path: path, isDir: p.Bool("is_dir")}
-	for i := range d.answers {
-		answer := gate.Location{Presence: gate.Presence(p.Int("presence", int(gate.Broken), int(gate.Present)))}
-		if answer.Presence == gate.Present {
-			answer.Path = p.String("target", 0, maxTarget)
-			if p.Bool("after_root") {
-				answer.Path = root + answer.Path
-			}
-		}
-		d.answers[i] = answer
+func drawDisk(p *prove.P, path string) *disk {
+	d := &disk{path: path, target: p.String("target", 0, maxTarget), isDir: p.Bool("is_dir")}
+	for i := range d.presence {
+		d.presence[i] = gate.Presence(p.Int("presence", int(gate.Broken), int(gate.Present)))
 	}
 	return d
 }
 
 func (d *disk) Resolve(path string) gate.Location {
-	if n := len(path); n > len(d.path) || path != d.path[:n] || n < len(d.path) && d.path[n] != '/' {
+	n := len(path)
+	if d.resolved || !strings.HasPrefix(d.path, path) || n < len(d.path) && d.path[n] != '/' {
 		d.strayed = true
-		return gate.Location{}
 	}
-	return d.answers[len(path)]
+	d.resolved = d.presence[n] == gate.Present
+	if d.resolved {
+		return gate.Location{Path: d.target, Presence: gate.Present}
+	}
+	return gate.Location{Presence: d.presence[n]}
 }
 
 func (d *disk) IsDir(path string) bool {
@@ -110,8 +127,8 @@ func (d *disk) IsDir(path string) bool {
 }
 
 func (d *disk) model(path string) model.Entry {
-	answer := d.answers[len(path)]
-	return model.Entry{Exists: answer.Presence != gate.Absent, Resolves: answer.Presence == gate.Present, Real: answer.Path}
+	presence := d.presence[len(path)]
+	return model.Entry{Exists: presence != gate.Absent, Resolves: presence == gate.Present, Real: d.target}
 }
 
 // untouchedDisk records whether it was asked anything.
@@ -137,18 +154,23 @@ func pathOf(root, address string) string {
 
 // refusalOf puts an error in the model's terms. One of another shape equals
 // nothing that the model answers.
-//
-//nolint:errorlint // The gate promises these very types, not wrapped ones.
 func refusalOf(err error) model.Refusal {
 	if err == nil {
 		return model.Refusal{}
 	}
-	failure, ok := err.(*fault.Error)
+	failure, ok := err.(*fault.Error) //nolint:errorlint // The gate wraps nothing.
 	if !ok {
 		return model.Refusal{Code: "not a fault"}
 	}
-	why, _ := failure.Cause.(gate.Refusal)
-	return model.Refusal{Code: string(failure.Code), Rule: string(why.Rule)}
+	return model.Refusal{Code: string(failure.Code), Rule: string(causeOf(err).Rule)}
+}
+
+//nolint:errorlint // The gate wraps nothing.
+func causeOf(err error) (why gate.Refusal) {
+	if failure, ok := err.(*fault.Error); ok {
+		why, _ = failure.Cause.(gate.Refusal)
+	}
+	return why
 }
 
 func hasCode(err error, code fault.Code) bool { return refusalOf(err).Code == string(code) }
