@@ -80,10 +80,10 @@ func TestNothingRunsOrAnswersWithoutTheLedger(t *testing.T) {
 	var b *bench
 	p, runs := probe(Spec{Risk: Read})
 	b = newBench(t, Rules{}, p, reader("breaks", Spec{}, func(context.Context, Context) (int, error) { return 1, b.config.Ledger.Close() }))
-	if got := b.fails("breaks", "", fault.StorageFatal); !strings.Contains(got.Error(), "may have run") {
+	if got := b.fails("breaks", "", fault.StorageFatal); !strings.Contains(got.Fault.Recovery, "may have run") {
 		t.Error(got)
 	}
-	if got := b.fails("probe", "", fault.StorageFatal); !strings.Contains(got.Error(), "did not run") || runs.Load() != 0 {
+	if got := b.fails("probe", "", fault.StorageFatal); !strings.Contains(got.Fault.Recovery, "did not run") || runs.Load() != 0 {
 		t.Errorf("%v, after %d runs", got, runs.Load())
 	}
 }

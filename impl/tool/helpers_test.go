@@ -56,14 +56,14 @@ func (b *bench) succeeds(name, args string) string {
 	return string(result)
 }
 
-func (b *bench) fails(name, args string, code fault.Code) *Failure {
+func (b *bench) fails(name, args string, code fault.Code) Failure {
 	b.t.Helper()
 	result, err := b.Call(b.t.Context(), Request{Tool: name, Args: []byte(args)})
 	failure, ok := errors.AsType[*Failure](err)
 	if !ok || !errors.Is(err, code) || failure.Fault.Recovery == "" {
 		b.t.Fatalf("%s %.200s: got %.200s, %v; want %s with a recovery", name, args, result, err, code)
 	}
-	return failure
+	return *failure
 }
 
 // records verifies the ledger, and returns the data of the records of one kind.

@@ -90,11 +90,25 @@ func TestJob(t *testing.T) {
 	check(t, os.CopyFS(root, os.DirFS(filepath.Join(strings.TrimSpace(string(goroot)), "src", "container"))))
 	check(t, os.WriteFile(filepath.Join(root, "go.mod"), []byte("module job\n\ngo 1.26\n"), 0o666))
 	check(t, os.WriteFile(filepath.Join(root, ".env"), []byte("SECRET=1\n"), 0o666))
+	warmCache(t, root)
 
 	t.Run("npm", func(t *testing.T) { job(t, root, npmClient(t, root)) })
 	for _, revision := range []string{"2025-11-25", "2026-07-28"} {
 		t.Run("go-"+revision, func(t *testing.T) { job(t, root, goClient(t, root, revision)) })
 	}
+}
+
+// warmCache compiles the standard library in the sandbox, under a policy that
+// gives it time: on a busy machine, one package can outlast the default ceiling.
+func warmCache(t *testing.T, root string) {
+	policy := filepath.Join(root, ".toolgate", "policy.toml")
+	check(t, os.Mkdir(filepath.Dir(policy), 0o777))
+	check(t, os.WriteFile(policy, []byte("[exec]\ntimeout_ms = 3600000\nmax_timeout_ms = 3600000\n"), 0o666))
+	out, _ := exec.Command(toolgate(t), "call", "--root", root, "--allow", "execute", "exec", `{"command":"go","args":["test","./list"]}`).Output()
+	if !strings.Contains(string(out), `"exit_code":0`) {
+		t.Fatalf("go test with an empty cache: %s", out)
+	}
+	check(t, os.Remove(policy))
 }
 
 func job(t *testing.T, root string, c client) {
@@ -139,7 +153,7 @@ func job(t *testing.T, root string, c client) {
 		t.Error("the edit did not restore the file")
 	}
 	var tested answer
-	for try := 0; try < 10 && tested.ExitCode == nil; try++ { // on a busy machine, an empty cache takes several
+	for again := true; again; again = tested.Error.Code == "E_TIMEOUT" { // only on a very busy machine
 		tested = call("exec", `{"command":"go","args":["test","-count=1","./list"],"timeout_ms":30000}`, "", "E_TIMEOUT")
 	}
 	if tested.ExitCode == nil || *tested.ExitCode != 0 || !strings.HasPrefix(tested.Stdout, "ok") ||

@@ -153,10 +153,10 @@ func TestExecLeavesNoSurvivor(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			var out ran
 			var err error
-			switch ending {
-			case nil:
+			switch {
+			case ending == nil:
 				out, err = s.call(ctx, scriptArgs(child, 30_000))
-			case fault.Timeout:
+			case errors.Is(ending, fault.Timeout):
 				for ms := 200; ms < 30_000 && !started(); ms *= 4 {
 					out, err = s.call(ctx, scriptArgs(child+"wait", ms))
 				}
