@@ -1,14 +1,18 @@
 package differential
 
 import (
+	"bytes"
+	"context"
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/checkrelay/checkrelay/internal/differential/randprog"
 	"github.com/checkrelay/checkrelay/internal/differential/support"
+	"github.com/checkrelay/checkrelay/internal/testenv"
 	"github.com/checkrelay/checkrelay/internal/verdict"
 	"github.com/checkrelay/checkrelay/internal/verify"
 	"github.com/checkrelay/checkrelay/internal/witness"
@@ -143,13 +147,23 @@ func TestIntegerOperations(t *testing.T) {
 	}
 }
 
+// solve runs Z3 with its default strategy, which puts in the pinned values before it
+// builds any circuit. The checker's own would build each 64-bit divider in full.
+func solve(t *testing.T, query string) verdict.Answer {
+	ctx, cancel := context.WithTimeout(t.Context(), *patience)
+	defer cancel()
+	z3 := exec.CommandContext(ctx, testenv.Tool(t, "z3"), "-in", "-smt2")
+	z3.Stdin = strings.NewReader(query)
+	return verdict.Answer(bytes.TrimSpace(must(z3.Output())(t)))
+}
+
 func solveOperations(t *testing.T, irJSON []byte) {
-	solver := findZ3(t)
+	testenv.Tool(t, "z3")
 	derivation := must(verify.Derive(t.Context(), irJSON, verdict.Exploration{}))(t)
 	for _, encoding := range []verdict.Encoding{verdict.Integers, verdict.BitVectors} {
 		ask := func(obligation string, role verdict.Role) verdict.Answer {
-			text := must(derivation.Text(verdict.Query{Obligation: obligation, Role: role, Encoding: encoding}))(t)
-			return must(solver.Solve(t.Context(), text, *patience))(t)
+			text := must(derivation.Text(verdict.Query{Obligation: obligation, Role: role, Encoding: encoding, Answer: verdict.NoAnswer}))(t)
+			return solve(t, text)
 		}
 		if ask("possible", verdict.Reach) != verdict.Sat {
 			t.Errorf("as %s, the compiler's results are impossible", encoding)
