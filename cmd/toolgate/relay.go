@@ -45,7 +45,7 @@ It prints its counters as one line of JSON when it ends.`,
 	flags.StringVar(&config.To, "to", "", "connect each one to `ADDR`, as HOST:PORT")
 	flags.IntVar(&config.Slots, "slots", config.Slots, "relay up to `N` connections at once; further clients wait")
 	flags.IntVar(&config.Loops, "loops", config.Loops, "share the slots among `N` event loops")
-	flags.IntVar(&config.RegionSize, "region", config.RegionSize, "queue up to `BYTES` in each direction, a power of two")
+	flags.IntVar(&config.RegionSize, "region-size", config.RegionSize, "queue up to `BYTES` in each direction, a power of two")
 	flags.DurationVar(&config.ConnectTimeout, "connect-timeout", config.ConnectTimeout, "wait this long for each upstream address")
 	flags.DurationVar(&config.IdleTimeout, "idle-timeout", config.IdleTimeout, "reset a connection that moves no byte for this long; 0 is never")
 	flags.DurationVar(&grace, "drain-timeout", 30*time.Second, "after a signal, let connections finish for this long")

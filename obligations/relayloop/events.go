@@ -82,27 +82,37 @@ func ProveUpstreamReady(p *prove.P) {
 	p.Cover("other_slot_open", w.other.slot.Open && w.kernel.reverse.moved())
 }
 
-// ProveDialReady is the event of any readiness on an upstream that is being
-// dialled: the connect is done, has failed, or is neither.
-func ProveDialReady(p *prove.P) {
+// ProveConnectDone is the event of any readiness on an upstream that has answered.
+func ProveConnectDone(p *prove.P) {
 	w := anyWorld(p, dialing)
-	want, k := &w.want, w.kernel
+	want := &w.want
+	w.kernel.connect = core.Done
 	ready := w.ready(true)
 
 	bound := true
 	if ready&(core.Writable|core.Hangup) != 0 {
 		want.requests.checks = 1
-		switch k.checked {
-		case core.Done:
-			want.pair.Connected, want.slot.Since = true, w.now
-			bound = w.expectTransitions(0, ready)
-		case core.Failed:
+		want.pair.Connected, want.slot.Since = true, w.now
+		bound = w.expectTransitions(0, ready)
+	}
+	w.checkTransitions(bound)
+	p.Cover("sends_what_was_queued", w.touched.slot.Open && w.kernel.forward.moved())
+}
+
+// ProveConnectFailed is the same event for every other outcome of the connect.
+func ProveConnectFailed(p *prove.P) {
+	w := anyWorld(p, dialing)
+	k := w.kernel
+	k.connect = core.Outcome(p.Int("connect", int(core.WouldBlock), int(core.Failed)))
+	if w.ready(true)&(core.Writable|core.Hangup) != 0 {
+		w.want.requests.checks = 1
+		if k.connect == core.Failed {
 			w.expectRedial()
 		}
 	}
-	w.checkTransitions(bound)
-	p.Cover("connects", w.touched.slot.Open && w.touched.slot.Pair.Connected)
+	w.check()
 	p.Cover("next_address_with_bytes_queued", k.dialed.live() && w.touched.slot.Pair.Forward.Tail > 0)
+	p.Cover("no_address_left", !w.touched.slot.Open && !k.dialed.opened)
 }
 
 // ready hands the table any readiness under the socket's present token.
@@ -135,7 +145,7 @@ func (w *world) checkActs(ready, interest core.Readiness, in, out *flow) {
 
 // ProveLateEvent is any readiness under a token that the table no longer answers
 // to: for a slot that is vacant, or where 1 to 2^32-1 sockets have closed since, or
-// that does not exist. With the three above, that is every token.
+// that does not exist. With the four above, that is every token.
 func ProveLateEvent(p *prove.P) {
 	w := anyWorld(p, anything)
 	token := w.token(p.Bool("upstream"))

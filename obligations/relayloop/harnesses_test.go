@@ -19,7 +19,8 @@ func TestStart(t *testing.T)             { prove.Check(t, ProveStart) }
 func TestAccept(t *testing.T)            { prove.Check(t, ProveAccept) }
 func TestClientReady(t *testing.T)       { prove.Check(t, ProveClientReady) }
 func TestUpstreamReady(t *testing.T)     { prove.Check(t, ProveUpstreamReady) }
-func TestDialReady(t *testing.T)         { prove.Check(t, ProveDialReady) }
+func TestConnectDone(t *testing.T)       { prove.Check(t, ProveConnectDone) }
+func TestConnectFailed(t *testing.T)     { prove.Check(t, ProveConnectFailed) }
 func TestLateEvent(t *testing.T)         { prove.Check(t, ProveLateEvent) }
 func TestSweep(t *testing.T)             { prove.Check(t, ProveSweep) }
 func TestDrainAndResume(t *testing.T)    { prove.Check(t, ProveDrainAndResume) }

@@ -43,18 +43,19 @@ type kernel struct {
 	p       *prove.P
 	other   *place
 	regions model.Regions
+	connect core.Outcome // how the dial in progress turns out
 
 	client, upstream, dialed socket // dialed is one that this event made
 	forward, reverse         flow
 	listening                bool
 
-	requests          requests
-	accepted, checked core.Outcome
-	nextAddress       int
-	refusedWatch      bool
-	fatal             bool // some call failed for good
-	misused           bool
-	strayClose        bool
+	requests     requests
+	accepted     core.Outcome
+	nextAddress  int
+	refusedWatch bool
+	fatal        bool // a transfer or a watch failed for good
+	misused      bool
+	strayClose   bool
 }
 
 // use notes a call that needs a live socket of the touched slot.
@@ -145,9 +146,7 @@ func (k *kernel) Dial(first int) (core.Conn, int, bool) {
 func (k *kernel) Connected(conn core.Conn) core.Outcome {
 	k.requests.checks++
 	k.misused = k.misused || !k.upstream.is(conn)
-	k.checked = relay.AnyOutcome(k.p, "connect")
-	k.fatal = k.fatal || k.checked == core.Failed
-	return k.checked
+	return k.connect
 }
 
 func (k *kernel) Watch(conn core.Conn, token core.Token, from, to core.Readiness) bool {
