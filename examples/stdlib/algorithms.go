@@ -21,18 +21,12 @@ func ProveSearch(p *prove.P) {
 	p.Cover("none", n > 0 && got == n)
 }
 
-// ProveOnesCount shows that bits.OnesCount64 agrees, for every uint64, with a loop that
-// adds up the 64 bits. The loop adds neighbours: Z3 times out on one running total.
+// ProveOnesCount shows that bits.OnesCount64 agrees with counting bit by bit, for every uint64.
 func ProveOnesCount(p *prove.P) {
 	x := prove.Any[uint64](p, "x")
-	var counts [64]int
-	for i := range counts {
-		counts[i] = int(x >> i & 1)
+	want := 0
+	for i := range 64 {
+		want += int(x >> i & 1)
 	}
-	for n := len(counts) / 2; n > 0; n /= 2 {
-		for i := range n {
-			counts[i] = counts[2*i] + counts[2*i+1]
-		}
-	}
-	p.Assert("counts_ones", bits.OnesCount64(x) == counts[0])
+	p.Assert("counts_ones", bits.OnesCount64(x) == want)
 }
