@@ -23,7 +23,7 @@ func approvalsCommand(a *app) *cobra.Command {
 }
 
 func (a *app) listApprovals(cmd *cobra.Command, _ []string) error {
-	return a.withBox(toolbox.Options{}, func(box *toolbox.Box) error {
+	return a.withWaiting(cmd, toolbox.Options{}, func(box *toolbox.Box) error {
 		pending, err := box.Approvals.Pending()
 		if err != nil {
 			return err
@@ -46,7 +46,7 @@ func (a *app) decideApproval(verb, short, done string, decide func(approvals *to
 		Short: short,
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withBox(toolbox.Options{}, func(box *toolbox.Box) error {
+			return a.withWaiting(cmd, toolbox.Options{}, func(box *toolbox.Box) error {
 				if err := decide(box.Approvals, args[0], "command line"); err != nil {
 					return err
 				}

@@ -36,6 +36,7 @@ func explainCommand(a *app) *cobra.Command {
 		Long:  "Show what the gate says of a path, and which rule says it. The exit status is 1 if the path is refused.",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			warnIfEnclosed(cmd)
 			workspace, err := toolbox.OpenWorkspace(a.root, area)
 			if err != nil {
 				return err

@@ -29,7 +29,7 @@ func proposalsCommand(a *app) *cobra.Command {
 	cmd.PersistentFlags().StringVar(&options.Area, "area", "", "treat the area `NAME` as your own, and so open")
 	add := func(use, short string, args cobra.PositionalArgs, run func(*cobra.Command, *proposal.Store, []string) error) {
 		cmd.AddCommand(&cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
-			return a.withBox(options, func(box *toolbox.Box) error { return run(cmd, box.Proposals, args) })
+			return a.withWaiting(cmd, options, func(box *toolbox.Box) error { return run(cmd, box.Proposals, args) })
 		}})
 	}
 	add("list [DOC]", "List every open card, or show those of one document", cobra.MaximumNArgs(1), a.listProposals)

@@ -37,7 +37,7 @@ name until the command ends, so keep it from the agent.`,
 				return err
 			}
 			defer server.Close()
-			return a.withBox(options, func(box *toolbox.Box) error {
+			return a.withWaiting(cmd, options, func(box *toolbox.Box) error {
 				err := a.print(cmd, map[string]string{"url": server.URL()}, func(w io.Writer) { fmt.Fprintln(w, server.URL()) })
 				if err != nil {
 					return err

@@ -40,6 +40,7 @@ func (a *app) withPipeline(cmd *cobra.Command, f *runFlags, work func(context.Co
 		}
 		f.options.Trust = append(f.options.Trust, tool.Risk(name))
 	}
+	warnIfEnclosed(cmd)
 	if f.options.NoSandbox {
 		cmd.PrintErrln("toolgate: --no-sandbox: commands can read and change whatever you can, hidden files, the policy and the ledger included, and reach the network")
 	}
@@ -73,7 +74,10 @@ func serveCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the tools over MCP on standard input and output",
-		Args:  cobra.NoArgs,
+		Long: `Serve the tools over MCP on standard input and output. Add it to a host's list of servers as:
+
+  {"mcpServers": {"toolgate": {"command": "toolgate", "args": ["serve", "--root", "/path/to/project"]}}}`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withPipeline(cmd, &flags, func(ctx context.Context, pipeline *tool.Pipeline) error {
 				return mcpserver.Serve(ctx, pipeline, cmd.InOrStdin(), cmd.OutOrStdout(), options)
@@ -92,11 +96,15 @@ const maxStdinBytes = 32 << 20
 func callCommand(a *app) *cobra.Command {
 	var flags runFlags
 	cmd := &cobra.Command{
-		Use:     "call TOOL [JSON]",
-		Short:   "Make one call, and print its result or error as JSON",
-		Long:    "Make one call, and print its result or error as JSON.\nWith - for JSON, the arguments are read from standard input.",
-		Example: `  toolgate call read '{"path": "README.md", "limit": 20}'`,
-		Args:    cobra.RangeArgs(1, 2),
+		Use:   "call TOOL [JSON]",
+		Short: "Make one call, and print its result or error as JSON",
+		Long:  "Make one call, and print its result or error as JSON.\nWith - for JSON, the arguments are read from standard input.",
+		Example: `  toolgate call read '{"path": "README.md", "limit": 20}'
+  toolgate call search '{"pattern": "TODO", "glob": "*.go"}'
+  toolgate call edit '{"path": "README.md", "old": "colour", "new": "color"}'
+  toolgate call exec '{"command": "go", "args": ["test", "./..."]}'
+  toolgate call proposal '{"action": "offer", "path": "README.md", "old": "colour", "new": "color"}'`,
+		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			a.json = true
 			request := tool.Request{Tool: args[0]}
