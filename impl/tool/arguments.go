@@ -116,17 +116,34 @@ func (r *registered) accept(args arguments) (planner, error) {
 	}
 	// Models often send null for an argument that they mean to leave out.
 	maps.DeleteFunc(instance, func(name string, value any) bool {
-		return value == nil && r.Schema.Properties[name] != nil && !slices.Contains(r.Schema.Required, name)
+		property := r.Schema.Properties[name]
+		return value == nil && property != nil && (property.Type != "" && property.Type != "null" || !slices.Contains(r.Schema.Required, name))
 	})
 	if err := r.schema.Validate(instance); err != nil {
-		return nil, errors.New(schemaNoise.Replace(err.Error()))
+		return nil, errors.New(schemaNoise.Replace(wrongType.ReplaceAllString(err.Error(), " has type $1")))
 	}
 	planner, err := r.bind(args.text)
+	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); mismatch {
+		planner, err = r.bind(withoutZeroFractions(args.text))
+	}
 	return planner, describeDecoding(err)
 }
 
-var schemaNoise = strings.NewReplacer("validating root: ", "", "validating /properties/", "argument ",
-	"unexpected additional properties", "unknown arguments", "required: missing properties:", "missing arguments")
+var (
+	schemaNoise = strings.NewReplacer("validating root: ", "", "validating /properties/", "argument ",
+		"unexpected additional properties", "unknown arguments", "required: missing properties:", "missing arguments")
+	// wrongType matches the value too, which may be long enough to push the types out of the message.
+	wrongType = regexp.MustCompile(`(?s): type: .* has type ("\w+", want)`)
+
+	stringOrNumber = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[-\d][-+.\deE]*`)
+	zeroFraction   = regexp.MustCompile(`^(-?\d+)\.0+$`)
+)
+
+// withoutZeroFractions respells 20.0 as 20 in valid JSON. Some hosts send every
+// number so, and it is an integer to JSON Schema, but not to encoding/json.
+func withoutZeroFractions(text []byte) []byte {
+	return stringOrNumber.ReplaceAllFunc(text, func(token []byte) []byte { return zeroFraction.ReplaceAll(token, []byte("$1")) })
+}
 
 func describeDecoding(err error) error {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

@@ -83,19 +83,21 @@ func TestBadArgumentsAreExplainedAndRecorded(t *testing.T) {
 	p, runs := probe(Spec{Risk: Read})
 	b := newBench(t, Rules{}, p)
 	cases := map[string]string{
-		`{"text":`:                       "not valid JSON",
-		`{} {}`:                          "not valid JSON",
-		`["a"]`:                          "not a JSON object",
-		`{"text":7}`:                     "argument text",
-		`{"count":1.5}`:                  "argument count",
-		`{"count":1e30}`:                 "argument count",
-		`{"count":1e999}`:                "does not fit",
-		`{"TEXT":"a"}`:                   `unknown arguments ["TEXT"]`,
-		`{"text":"a","t\u0065xt":"b"}`:   "given twice",
-		"{\"text\":\"\xff\"}":            "not UTF-8",
-		`{"text":"\ud83d"}`:              "half of",
-		`{"text":"\ud83d\ude00\uDE00x"}`: "half of",
-		`{"text":"` + strings.Repeat("a", 1<<20) + `"}`:                               "over the limit",
+		`{"text":`:         "not valid JSON",
+		`{} {}`:            "not valid JSON",
+		`["a"]`:            "not a JSON object",
+		`{"text":7}`:       `argument text has type "integer", want "string"`,
+		`{"paths":[null]}`: `has type "null", want "string"`,
+		`{"count":"` + strings.Repeat("7", 600) + `"}`: `argument count has type "string", want "integer"`,
+		`{"count":1.5}`:                                 "argument count",
+		`{"count":1e30}`:                                "argument count",
+		`{"count":1e999}`:                               "does not fit",
+		`{"TEXT":"a"}`:                                  `unknown arguments ["TEXT"]`,
+		`{"text":"a","t\u0065xt":"b"}`:                  "given twice",
+		"{\"text\":\"\xff\"}":                           "not UTF-8",
+		`{"text":"\ud83d"}`:                             "half of",
+		`{"text":"\ud83d\ude00\uDE00x"}`:                "half of",
+		`{"text":"` + strings.Repeat("a", 1<<20) + `"}`: "over the limit",
 		`{"extra":{"a":` + strings.Repeat("[", 63) + strings.Repeat("]", 63) + `}}`:   "nest more than 64",
 		`{"extra":{"a":` + strings.Repeat("[", 1e5) + strings.Repeat("]", 1e5) + `}}`: "depth",
 	}
@@ -124,6 +126,26 @@ func TestArgumentsAsTheyAreSent(t *testing.T) {
 	} {
 		if got := b.succeeds("probe", args); got != want {
 			t.Errorf("%q: got %s, want %s", args, got, want)
+		}
+	}
+}
+
+func TestWholeNumbersMayHaveAZeroFraction(t *testing.T) {
+	echo := New(Spec{Name: "echo", Description: "Echo.", Risk: Read}, func(_ context.Context, _ Context, in struct {
+		Count int       `json:"count"`
+		Text  string    `json:"text,omitempty"`
+		Reals []float64 `json:"reals,omitempty"`
+	}) (any, error) {
+		return in, nil
+	})
+	b := newBench(t, Rules{}, echo)
+	got := b.succeeds("echo", `{"count":-20.00,"text":"1.0 \" 2.0 \\","reals":[3.0,1.05,1.0e2]}`)
+	if want := `{"count":-20,"text":"1.0 \" 2.0 \\","reals":[3,1.05,100]}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	for args, want := range map[string]string{`{"count":1.01}`: "argument count", `{"count":null}`: `missing arguments ["count"]`} {
+		if got := b.fails("echo", args, fault.InvalidArgs).Fault; !strings.Contains(got.Subject, want) {
+			t.Errorf("%s: %v", args, got)
 		}
 	}
 }
