@@ -7,8 +7,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2/unstable"
-
 	"github.com/checkrelay/checkrelay/impl/fault"
 	"github.com/checkrelay/checkrelay/impl/gate"
 	"github.com/checkrelay/checkrelay/impl/tool"
@@ -47,8 +45,10 @@ func (p *Policy) check() *problem {
 		each("write", p.Write, checkWrite),
 		each("env", p.Env, checkVariable),
 		each("trust.risks", p.Trust.Risks, CheckRisk),
+		each("trust.tools", p.Trust.Tools, checkTool),
 		each("trust.commands", p.Trust.Commands, checkPrefix),
 		each("deny.risks", p.Deny.Risks, CheckRisk),
+		each("deny.tools", p.Deny.Tools, checkTool),
 		each("deny.commands", p.Deny.Commands, checkPrefix),
 		each("exec.commands", p.Exec.Commands, CheckCommand),
 		each("exec.readable", p.Exec.Readable, checkReadable),
@@ -117,6 +117,20 @@ func CheckRisk(risk tool.Risk) error {
 	return nil
 }
 
+// checkTool lets unknown names pass, since Go programs add tools of their own.
+// It catches the slips that would leave a standard tool undenied without a word.
+func checkTool(name string) error {
+	for _, standard := range []string{"read", "search", "edit", "exec", "proposal"} {
+		if name != standard && strings.EqualFold(strings.TrimSpace(name), standard) {
+			return fmt.Errorf("%q is spelled %q", name, standard)
+		}
+	}
+	if name == "" || strings.ContainsAny(name, "*, ") {
+		return fmt.Errorf("%q is not the name of one tool", name)
+	}
+	return nil
+}
+
 // CheckCommand fails unless name is one program's name.
 func CheckCommand(name string) error {
 	if name == "" || strings.HasPrefix(name, "-") || strings.ContainsAny(name, " \t\n") && !filepath.IsAbs(name) {
@@ -137,38 +151,4 @@ func checkReadable(path string) error {
 		return fmt.Errorf("%q does not start with /, ~/ or a $VARIABLE", path)
 	}
 	return nil
-}
-
-// lineOf finds the line of a dotted key's value, or of the item at index if that
-// is a list. It answers 0 if the key is not in the text.
-func lineOf(text []byte, key string, index int) int {
-	var parser unstable.Parser
-	parser.Reset(text)
-	table := ""
-	for parser.NextExpression() {
-		node := parser.Expression()
-		name, line := "", 0
-		for parts := node.Key(); parts.Next(); {
-			name += strings.ToLower(string(parts.Node().Data)) + "."
-			line = parser.Shape(parts.Node().Raw).Start.Line
-		}
-		if node.Kind != unstable.KeyValue {
-			table = name
-			continue
-		}
-		if !strings.HasPrefix(key+".", table+name) {
-			continue
-		}
-		for items := node.Value().Children(); node.Value().Kind == unstable.Array && items.Next(); index-- {
-			item := items.Node()
-			if item.Kind == unstable.Array {
-				item = item.Child()
-			}
-			if index == 0 && item != nil {
-				return parser.Shape(item.Raw).Start.Line
-			}
-		}
-		return line
-	}
-	return 0
 }

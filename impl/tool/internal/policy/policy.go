@@ -121,10 +121,16 @@ func Parse(text []byte) (Policy, error) {
 	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
-		return Policy{}, invalid(line, strings.TrimPrefix(err.Error(), "toml: "))
+		return Policy{}, invalid(line, describe(syntax, text))
 	}
 	if err != nil {
 		return Policy{}, invalid(0, strings.TrimPrefix(err.Error(), "toml: "))
+	}
+	// The decoder ignores case, so HIDE would silently replace the list under hide.
+	for _, key := range keys(text) {
+		if key.name != strings.ToLower(key.name) {
+			return Policy{}, invalid(lineAt(text, key.at), fmt.Sprintf("unknown key %q: keys are in lower case", key.name))
+		}
 	}
 	p.tidy()
 	if bad := p.check(); bad != nil {

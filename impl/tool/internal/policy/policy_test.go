@@ -50,20 +50,29 @@ func TestNarrowing(t *testing.T) {
 
 func TestMistakesNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
-		"\nhidden = []":                         `:2: unknown key "hidden"`,
-		"[exec]\r\n\r\nhide = []":               `:3: unknown key "exec.hide"`,
-		"\uFEFFhide = [\r\n 'a',\r\n '[',\r\n]": `:3: hide: "["`,
-		"\nhide = '.env'":                       `:2: `,
-		"hide = [\n":                            `:`,
-		"hide = []\nhide = []":                  `:2: `,
-		"write = ['src/**']":                    `:1: write: "src/**" is a pattern`,
-		"write = ['a',\n'../b']":                `:2: write: "../b"`,
-		"write = ['/']":                         `:1: write: "/"`,
-		"env = ['A=1']":                         `:1: env:`,
+		"\nhidden = []":                                   `:2: unknown key "hidden"`,
+		"[exec]\r\n\r\nhide = []":                         `:3: unknown key "exec.hide"`,
+		"\uFEFFhide = [\r\n 'a',\r\n '[',\r\n]":           `:3: hide: "["`,
+		"\nhide = '.env'":                                 `:2: hide takes a list`,
+		"hide = ['a']\nHIDE = ['b']":                      `:2: unknown key "HIDE"`,
+		"\nexec = { Commands = [] }":                      `:2: unknown key "exec.Commands"`,
+		"\n[Deny]":                                        `:2: unknown key "Deny"`,
+		"\nhide = [“a”]":                                  `:2: unexpected character U+201C`,
+		"hide\u00a0= []":                                  `:1: unexpected character U+00A0`,
+		"trust = ['write']":                               `:1: trust takes a table`,
+		"[exec]\ntimeout_ms = '10s'":                      `:2: exec.timeout_ms takes a whole number`,
+		"[deny]\ntools = ['words',\n'Exec']":              `:3: deny.tools: "Exec" is spelled "exec"`,
+		"deny.tools = ['edit, exec']":                     `:1: deny.tools:`,
+		"hide = [\n":                                      `:`,
+		"hide = []\nhide = []":                            `:2: `,
+		"write = ['src/**']":                              `:1: write: "src/**" is a pattern`,
+		"write = ['a',\n'../b']":                          `:2: write: "../b"`,
+		"write = ['/']":                                   `:1: write: "/"`,
+		"env = ['A=1']":                                   `:1: env:`,
 		"[trust]\nrisks = []\n[deny]\nrisks = ['netwrk']": `:4: deny.risks: "netwrk"`,
 		"[deny]\ncommands = [['a'],\n['git push']]":       `:3: deny.commands:`,
 		"[trust]\ncommands = [[]]":                        `:2: trust.commands:`,
-		"[trust]\ncommands = ['go test']":                 `:2: `,
+		"[trust]\ncommands = ['go test']":                 `:2: trust.commands takes a list of lists`,
 		"\nexec.timeout_ms = 40000":                       `:2: exec.timeout_ms: 40000 is not from 1 to 30000`,
 		"\nexec = { max_output_bytes = -1 }":              `:2: exec.max_output_bytes:`,
 		"[exec]\nreadable = ['lib']":                      `:2: exec.readable:`,
@@ -73,6 +82,18 @@ func TestMistakesNameTheirLine(t *testing.T) {
 	} {
 		if _, err := Parse([]byte(text)); !errors.Is(err, fault.ConfigInvalid) || !strings.Contains(err.Error(), Path+want) {
 			t.Errorf("%.60q: %.300v", text, err)
+		}
+	}
+}
+
+func TestEverySettingSaysWhatItTakes(t *testing.T) {
+	all := keys([]byte(Template))
+	if len(all) != len(shapes) {
+		t.Errorf("the template has %d keys, and %d have a shape", len(all), len(shapes))
+	}
+	for _, key := range all {
+		if _, err := Parse([]byte(key.name + " = 'text'")); err == nil || !strings.Contains(err.Error(), key.name+" takes ") {
+			t.Errorf("%s: %v", key.name, err)
 		}
 	}
 }
