@@ -21,7 +21,7 @@ const (
 
 const (
 	noteTracked = ".git is masked, because git tracks a hidden or confidential file and could print it; " +
-		"the workspace's owner can stop tracking the file, or set exec.allow_tracked_secrets in the policy"
+		"the workspace's owner can remove the file from git and its history, or set exec.allow_tracked_secrets in the policy"
 	noteUnlisted = "a .git is masked, because the files that it tracks could not be listed"
 )
 
