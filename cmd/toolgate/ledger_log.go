@@ -31,8 +31,8 @@ func ledgerLogCommand(a *app) *cobra.Command {
 			"who, kind, and the start of the data. With --json, each whole record is a line of JSON.",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if strings.Trim(filter.run, "0123456789abcdefABCDEF-") != "" {
-				return cli.Usagef("--run %q is not a run's id, nor the end of one", filter.run)
+			if err := filter.check(); err != nil {
+				return err
 			}
 			// A fault voids all that was folded, so nothing is printed before the verdict.
 			dir, _, err := a.auditLedger(args)
@@ -54,6 +54,26 @@ func ledgerLogCommand(a *app) *cobra.Command {
 	flags.Uint64Var(&filter.from, "from", 0, "only records from `SEQ` on")
 	flags.UintVarP(&filter.last, "last", "n", 0, "only the last `N` records that match")
 	return cmd
+}
+
+// check refuses a filter that could match nothing, which would pass for an empty log.
+func (f *logFilter) check() error {
+	if strings.Trim(f.run, "0123456789abcdefABCDEF-") != "" {
+		return cli.Usagef("--run %q is not a run's id, nor the end of one", f.run)
+	}
+	known := ledger.Kinds()
+	for _, kind := range f.kinds {
+		if slices.Contains(known, kind) {
+			continue
+		}
+		subject, _, _ := strings.Cut(strings.ToLower(kind), "_")
+		near := slices.DeleteFunc(known, func(name string) bool { return !strings.Contains(name, subject) })
+		if len(near) == 0 {
+			near = []string{"tool_called", "tool_result", "proposal_offered"}
+		}
+		return cli.Usagef("--kind %q is not a known kind, such as %s", kind, strings.Join(near, ", "))
+	}
+	return nil
 }
 
 func (f *logFilter) each(dir string, show func(ledger.Record) error) error {

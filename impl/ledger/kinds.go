@@ -1,6 +1,10 @@
 package ledger
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // The kinds that this package writes or looks into.
 const (
@@ -34,6 +38,9 @@ const sharedKinds = `
 const ownKinds = `
 	decision_started decision_abandoned
 	call_approval_requested call_approval_decided call_approval_used`
+
+// Kinds returns the known kinds of record, sorted.
+func Kinds() []string { return slices.Sorted(maps.Keys(knownKinds)) }
 
 type kind struct {
 	name string // lets records share one string

@@ -2,14 +2,18 @@ package proposal
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/checkrelay/checkrelay/impl/fault"
 )
 
 // A Request decides several cards of one document as one save.
@@ -62,12 +66,23 @@ func ParseRequest(text []byte) (Request, error) {
 	decoder.DisallowUnknownFields()
 	var request Request
 	if err := decoder.Decode(&request); err != nil {
-		return refuse(fmt.Sprintf("%.300s", err))
+		return refuse(decodingProblem(err))
 	}
 	if len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
 		return refuse("more text follows it")
 	}
 	return request, nil
+}
+
+// decodingProblem words a decoding error in terms of the JSON, not of Go.
+func decodingProblem(err error) string {
+	if badID, ok := errors.AsType[*fault.Error](err); ok {
+		return badID.Subject + " is not a whole id of 64 lower-case hex digits"
+	}
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fmt.Sprintf("%s cannot be a JSON %.80s", cmp.Or(mistyped.Field, "it"), mistyped.Value)
+	}
+	return fmt.Sprintf("%.300s", err)
 }
 
 var idemPattern = regexp.MustCompile(`^idem1-[0-9a-fA-F]{32}$`)
