@@ -39,6 +39,10 @@ type Pipeline struct {
 
 // NewPipeline freezes the registry and starts a run.
 func NewPipeline(config Config) (*Pipeline, error) {
+	if config.Registry == nil || config.Workspace == nil || config.Ledger == nil || config.Approvals == nil {
+		return nil, fault.New(fault.ConfigInvalid, "start a pipeline", "a required part of its Config is nil",
+			"set Registry, Workspace, Ledger and Approvals")
+	}
 	if err := config.Rules.Write.check(); err != nil {
 		return nil, fault.New(fault.ConfigInvalid, "read the write domain", err.Error(), "correct the rules")
 	}

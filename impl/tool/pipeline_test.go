@@ -209,6 +209,17 @@ func TestEnvironmentIsFiltered(t *testing.T) {
 	}
 }
 
+func TestIncompleteConfigIsRefused(t *testing.T) {
+	whole := newBench(t, Rules{}).config
+	configs := slices.Repeat([]Config{whole}, 4)
+	configs[0].Registry, configs[1].Workspace, configs[2].Ledger, configs[3].Approvals = nil, nil, nil, nil
+	for i, config := range configs {
+		if _, err := NewPipeline(config); !errors.Is(err, fault.ConfigInvalid) {
+			t.Errorf("without part %d: %v", i, err)
+		}
+	}
+}
+
 func TestRegistryRefuses(t *testing.T) {
 	named := func(name string) *Tool {
 		return reader(name, Spec{}, func(context.Context, Context) (int, error) { return 0, nil })
@@ -217,6 +228,8 @@ func TestRegistryRefuses(t *testing.T) {
 	var registry Registry
 	must(t, registry.Register(named("Ns:a_b-1")))
 	for why, bad := range map[string]*Tool{
+		"nil":               nil,
+		"zero":              {},
 		"empty name":        named(""),
 		"space":             named("a b"),
 		"newline":           named("a\n"),

@@ -45,6 +45,9 @@ type registered struct {
 // Register adds a tool. It fails with [fault.ConfigInvalid] if the name is bad
 // or taken, if the Spec cannot be enforced, or if the registry is frozen.
 func (r *Registry) Register(t *Tool) error {
+	if t == nil || t.bind == nil {
+		return fault.New(fault.ConfigInvalid, "register a tool", "it has no function", "make it with New or NewPlanned")
+	}
 	entry, err := compile(t)
 	if err == nil {
 		err = r.insert(entry)
