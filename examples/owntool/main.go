@@ -25,7 +25,11 @@ func main() {
 	defer box.Close()
 	words := tool.New(tool.Spec{Name: "words", Description: "Count a file's words.", Risk: tool.Read},
 		func(_ context.Context, _ tool.Context, in input) (int, error) {
-			text, err := fs.ReadFile(box.Workspace.FS(), in.Path)
+			at, err := box.Workspace.Locate(in.Path) // unlike an fs.FS, it takes ./a and absolute paths
+			if err != nil {
+				return 0, err
+			}
+			text, err := fs.ReadFile(box.Workspace.FS(), at.Address().String())
 			return len(strings.Fields(string(text))), err
 		})
 	pipeline, err := box.Start(words)

@@ -43,9 +43,9 @@ func TestOutsideTheModule(t *testing.T) {
 	run("go", "build", "-o", "owntool.exe")
 
 	for args, want := range map[string]string{
-		`{"path":"poem.txt"}`: `{"value":3} <nil>`,
-		`{"path":".env"}`:     "E_GATE_DENIED",
-		`{"file":"poem.txt"}`: "E_INVALID_ARGS",
+		`{"path":"./poem.txt"}`: `{"value":3} <nil>`,
+		`{"path":".env"}`:       "E_GATE_DENIED",
+		`{"file":"poem.txt"}`:   "E_INVALID_ARGS",
 	} {
 		if got := run(filepath.Join(dir, "owntool.exe"), args); !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", args, got, want)
