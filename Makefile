@@ -13,7 +13,7 @@ linux := $(filter Linux,$(shell uname -s))
 
 check:
 	@scripts/need z3
-	go build -o .tools/ ./cmd/checkrelay
+	go build -buildvcs=auto -o .tools/ ./cmd/checkrelay
 	rm -rf $(BUNDLE)
 	.tools/checkrelay check ./... --timeout 1m --budget 5m --output $(BUNDLE) $(CHECKFLAGS)
 
@@ -22,4 +22,4 @@ test:
 	CHECKRELAY_REQUIRE=$(CHECKRELAY_REQUIRE) go test -timeout 20m ./...
 
 install:
-	go install ./cmd/checkrelay ./cmd/toolgate
+	go install -buildvcs=auto ./cmd/checkrelay ./cmd/toolgate

@@ -62,7 +62,7 @@ func (s *Solver) arguments(timeout time.Duration) []string {
 // z3Tactics replace Z3's default strategy for some logics, which is three to ten times
 // slower on our queries. They change how it searches, not what is asked.
 var z3Tactics = map[string]string{
-	"(set-logic QF_BV)":    "(then (using-params simplify :flat false) bit-blast sat)",
+	"(set-logic QF_BV)":    "(using-params (then simplify propagate-values simplify bit-blast sat) :flat false)",
 	"(set-logic QF_UFLIA)": "(then simplify (using-params smt :arith.solver 2))",
 }
 
