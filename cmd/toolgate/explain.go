@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -73,6 +74,9 @@ func explain(workspace *gate.Workspace, path, area string) (explanation, error) 
 		return explanation{}, err
 	}
 	answer := explanation{Path: path, Rule: string(refusal.Rule), At: refusal.At, Reason: failure.Subject, Error: failure}
+	if refusal.Rule == gate.RuleUnresolved {
+		answer.At = strings.TrimPrefix(refusal.At, filepath.ToSlash(workspace.Root())+"/")
+	}
 	if refusal.Rule == gate.RuleConfidential {
 		closed, _, _ := strings.Cut(refusal.At, "/")
 		answer.Reason = closed + "/.toolgate/rules.toml says confidential = true"

@@ -36,7 +36,7 @@ func parseHide(written []string) (hideList, error) {
 	for _, text := range written {
 		parsed, err := pattern.Parse(foldCase(text))
 		if err == nil && neverMatches(text) {
-			err = errors.New(`can match no path: it has white space at an end, "//" or ".."`)
+			err = errors.New(`can match no path: it has white space at an end, "~/" at its start, "//", "..", a colon, or a backslash for a slash`)
 		}
 		if err != nil {
 			return hideList{}, fault.New(fault.ConfigInvalid, "read hide patterns", fmt.Sprintf("%q %v", text, err),
@@ -49,7 +49,27 @@ func parseHide(written []string) (hideList, error) {
 
 // neverMatches finds the slips that would leave a file open without a word.
 func neverMatches(text string) bool {
-	return strings.TrimSpace(text) != text || strings.Contains(text, "//") || strings.Contains("/"+text+"/", "/../")
+	for _, escaped := range strings.Split(text, `\`)[1:] {
+		if escaped == "" || !strings.Contains("*?[]{},! ", escaped[:1]) {
+			return true
+		}
+	}
+	return strings.TrimSpace(text) != text || strings.HasPrefix(text, "~/") || strings.Contains(text, ":") ||
+		strings.Contains(text, "//") || strings.Contains("/"+text+"/", "/../")
+}
+
+// checkRelative refuses a pattern that starts with the root's own path, which
+// would be looked for below the root.
+func (w *Workspace) checkRelative() error {
+	for _, text := range w.hide.written {
+		for _, root := range []string{w.root, w.given} {
+			if below, ok := strings.CutPrefix(text, root+"/"); ok && root != "" {
+				return fault.New(fault.ConfigInvalid, "read hide patterns", fmt.Sprintf("%q is an absolute path", text),
+					fmt.Sprintf("write it from the workspace's root, as %q", "./"+below))
+			}
+		}
+	}
+	return nil
 }
 
 // Hides returns the pattern, if any, that hides the slash-separated path or a

@@ -55,6 +55,10 @@ func OpenWorkspace(dir string, options Options) (*Workspace, error) {
 		return nil, &fault.Error{Code: code, Action: action, Subject: fmt.Sprintf("%q: %s", dir, nofollow.Reason(err)),
 			Recovery: "name a folder that exists and can be read", Cause: err}
 	}
+	if err := w.checkRelative(); err != nil {
+		w.Close()
+		return nil, err
+	}
 	return w, nil
 }
 

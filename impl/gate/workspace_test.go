@@ -78,7 +78,7 @@ func TestHide(t *testing.T) {
 		t.Error("an empty list hides .env")
 	}
 	// These would never match, and so would hide nothing without a word.
-	for _, bad := range []string{"", "[a", "!", "a//b", "../a", "a.txt "} {
+	for _, bad := range []string{"", "[a", "!", "a//b", "../a", "a.txt ", `secrets\a.txt`, "~/.ssh", "C:/a"} {
 		wantFault(t, gate.CheckHide(bad), fault.ConfigInvalid, "")
 	}
 }
@@ -89,6 +89,8 @@ func TestBadWorkspace(t *testing.T) {
 	wantFault(t, err, fault.PathNotFound, "missing")
 	_, err = gate.OpenWorkspace(root, gate.Options{Area: "a/b"})
 	wantFault(t, err, fault.InvalidArgs, "not an area")
+	_, err = gate.OpenWorkspace(root, gate.Options{Hide: []string{filepath.ToSlash(root) + "/secrets"}})
+	wantFault(t, err, fault.ConfigInvalid, "")
 }
 
 func TestLocate(t *testing.T) {

@@ -3,6 +3,7 @@ package files
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -18,6 +19,7 @@ import (
 const (
 	maxAnsweredDiffBytes = 128 << 10
 	maxLinesNamed        = 10
+	maxNameBytes         = 255
 )
 
 type editArgs struct {
@@ -79,12 +81,16 @@ func (e *edit) plan() error {
 	}
 	e.address = at.Address()
 	switch {
+	case e.address == gate.Address{}:
+		return fault.New(fault.InvalidArgs, "edit", "the path is the workspace's own folder", "name a file in it")
 	case e.Old == "" && at.Present():
 		return document.Exists(e.address)
 	case e.Old == "" && e.Version != "":
 		return e.conflict("no longer exists")
 	case e.Old == "" && strings.HasSuffix(e.Path, "/"):
 		return e.invalid("names a folder", "create a file in it, and the folder is made too")
+	case e.Old == "" && slices.ContainsFunc(strings.Split(e.address.String(), "/"), tooLong):
+		return e.invalid(fmt.Sprintf("has a name of over %d bytes", maxNameBytes), "choose a shorter one")
 	case e.Old == "":
 		e.content, e.diff = []byte(e.New), patch.Creation(e.address.String(), e.New)
 		return nil
@@ -97,6 +103,8 @@ func (e *edit) plan() error {
 	}
 	return e.rebase(current)
 }
+
+func tooLong(name string) bool { return len(name) > maxNameBytes }
 
 // rebase works out the change to a file that holds current.
 func (e *edit) rebase(current []byte) error {

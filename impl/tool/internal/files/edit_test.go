@@ -58,6 +58,8 @@ func TestRefusedEditChangesNothing(t *testing.T) {
 		{editArgs{Path: "f/below", New: "x"}, fault.InvalidArgs, "needs a folder"},
 		{editArgs{Path: "g", Old: "x"}, fault.PathNotFound, "nearby"},
 		{editArgs{Path: "g", New: "x", Version: strings.Repeat("0", 64)}, fault.VersionConflict, ""},
+		{editArgs{Path: ".", New: "x"}, fault.InvalidArgs, "own folder"},
+		{editArgs{Path: "new/" + strings.Repeat("n", 480), New: "x"}, fault.InvalidArgs, "255 bytes"},
 		{editArgs{Path: "g/", New: "x"}, fault.InvalidArgs, "folder"},
 		{editArgs{Path: "d", Old: "x"}, fault.InvalidArgs, "folder"},
 		{editArgs{Path: "bin", Old: "a"}, fault.InvalidArgs, "binary"},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"strings"
 
@@ -50,7 +51,7 @@ func search(ctx context.Context, workspace *gate.Workspace, args searchArgs) (*f
 	if err := args.check(); err != nil {
 		return nil, err
 	}
-	glob, err := args.glob()
+	glob, err := args.glob(workspace.Root())
 	if err != nil {
 		return nil, err
 	}
@@ -86,10 +87,16 @@ func (a searchArgs) check() error {
 	return nil
 }
 
-func (a searchArgs) glob() (pattern.List, error) {
+func (a searchArgs) glob(root string) (pattern.List, error) {
 	text := a.Glob
 	if text == "" {
 		return nil, nil
+	}
+	if below, ok := strings.CutPrefix(text, filepath.ToSlash(root)+"/"); ok {
+		text = "/" + below
+	}
+	if strings.Contains("/"+text+"/", "/../") {
+		return nil, badSearch(fmt.Sprintf(`the glob %q holds ".."`, a.Glob), "write it from the workspace's root")
 	}
 	if strings.HasSuffix(text, "/") {
 		text += "**"

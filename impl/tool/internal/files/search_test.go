@@ -2,6 +2,7 @@ package files
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -36,6 +37,7 @@ func TestSearchSelects(t *testing.T) {
 		{searchArgs{Glob: "*.go"}, "a.go src/b.go"},
 		{searchArgs{Glob: "**/*.{ts,go}"}, "a.go src/b.go src/deep/c.ts"},
 		{searchArgs{Glob: "./*.go"}, "a.go"},
+		{searchArgs{Glob: filepath.ToSlash(s.root) + "/*.go"}, "a.go"},
 		{searchArgs{Glob: "src/"}, "src/b.go src/deep/c.ts"},
 		{searchArgs{Glob: "deep/*", Path: "src"}, "src/deep/c.ts"},
 		{searchArgs{Glob: "src/deep/*", Path: "src"}, "src/deep/c.ts"},
@@ -112,6 +114,7 @@ func TestBadSearches(t *testing.T) {
 		"look-around":       {Pattern: "(?<=a)b"},
 		"line end":          {Pattern: "a\nb", Literal: true},
 		"4096":              {Pattern: strings.Repeat("a", 5000)},
+		`".."`:              {Glob: "../**"},
 		"unclosed":          {Glob: "[a"},
 		"too many":          {Glob: strings.Repeat("{a,b}", 40)},
 		"context":           {Pattern: "a", Context: 51},
