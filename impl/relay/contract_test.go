@@ -146,12 +146,17 @@ func TestOutcomeOf(t *testing.T) {
 	}
 }
 
+func mapped(t *testing.T, size int) []byte {
+	buf, err := mapBuffer(size)
+	check(t, err)
+	t.Cleanup(func() { check(t, unix.Munmap(buf)) })
+	return buf
+}
+
 func TestReleaseLeavesOtherRegionsAlone(t *testing.T) {
 	for _, region := range []int{1, 2048, 4096, 1 << 16} {
 		t.Run(fmt.Sprint(region), func(t *testing.T) {
-			buf, err := mapBuffer(4 << 16)
-			check(t, err)
-			defer unix.Munmap(buf)
+			buf := mapped(t, 4<<16)
 			want := noise(1, len(buf))
 			for off := 0; off < 4*region; off += region {
 				copy(buf, want)

@@ -2,7 +2,9 @@ package relay
 
 import (
 	"errors"
+	"runtime"
 	"time"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 
@@ -14,10 +16,17 @@ var epollFlags = flags{unix.EPOLLIN, unix.EPOLLOUT, unix.EPOLLHUP | unix.EPOLLER
 // listenerKey is no socket's key: theirs are twice the slot, plus one for an upstream.
 const listenerKey = -1
 
+const (
+	briskGap = 100 * time.Microsecond // a sleep shorter than this makes traffic brisk
+	glance   = 30 * time.Microsecond
+)
+
 // An epoll keeps each token in the kernel, in the two words that x/sys names Fd
 // and Pad.
 type epoll struct {
 	fd, listener int
+	multicore    bool // on one core, looking would keep the peer from answering
+	brisk        bool
 	err          error
 	raw          [256]unix.EpollEvent
 	events       []event
@@ -32,7 +41,7 @@ func newEpoll(listener int) (poller, error) {
 		unix.Close(fd)
 		return nil, err
 	}
-	return &epoll{fd: fd, listener: listener}, nil
+	return &epoll{fd: fd, listener: listener, multicore: runtime.GOMAXPROCS(0) > 1}, nil
 }
 
 func (e *epoll) watch(fd int, token core.Token, from, to core.Readiness) error {
@@ -65,7 +74,7 @@ func (e *epoll) wait(timeout time.Duration) (events []event, clients bool, err e
 	if e.err != nil {
 		return nil, false, e.err
 	}
-	n, err := unix.EpollWait(e.fd, e.raw[:], milliseconds(timeout))
+	n, err := e.collect(timeout)
 	if errors.Is(err, unix.EINTR) {
 		return nil, false, nil
 	} else if err != nil {
@@ -81,6 +90,20 @@ func (e *epoll) wait(timeout time.Duration) (events []event, clients bool, err e
 		e.events = append(e.events, event{token, epollFlags.decode(raw.Events)})
 	}
 	return e.events, clients, nil
+}
+
+// collect fills e.raw. While traffic is brisk it looks for a moment before it
+// sleeps, because being woken takes longer than a nearby peer takes to answer.
+func (e *epoll) collect(timeout time.Duration) (n int, err error) {
+	start := time.Now()
+	for e.brisk && n == 0 && time.Since(start) < glance {
+		n, err = result(unix.RawSyscall6(unix.SYS_EPOLL_PWAIT, uintptr(e.fd), uintptr(unsafe.Pointer(&e.raw[0])), uintptr(len(e.raw)), 0, 0, 0))
+	}
+	if n == 0 {
+		n, err = unix.EpollWait(e.fd, e.raw[:], milliseconds(timeout))
+		e.brisk = e.multicore && n > 0 && time.Since(start) < briskGap
+	}
+	return n, err
 }
 
 func (e *epoll) close() { unix.Close(e.fd) }

@@ -66,7 +66,7 @@ func (r rig) joined(config Config) (server *Server, client, upstream *net.TCPCon
 }
 
 func serve(t *testing.T, server *Server) {
-	go server.Serve()
+	go func() { _ = server.Serve() }() // the next call returns the same
 	t.Cleanup(func() {
 		server.Drain(0)
 		check(t, server.Serve())

@@ -101,9 +101,7 @@ func TestDescriptorExhaustion(t *testing.T) {
 
 func TestReleaseGivesMemoryBack(t *testing.T) {
 	const region = 1 << 18
-	buf, err := mapBuffer(3 * region)
-	check(t, err)
-	defer unix.Munmap(buf)
+	buf := mapped(t, 3*region)
 	copy(buf, noise(1, len(buf)))
 	new(system).Release(buf, region, region)
 

@@ -114,7 +114,7 @@ func TestBrokenPollerResetsEveryone(t *testing.T) {
 	r, spy := rig{t, nativePoller}.spied()
 	listener := listenLocal(t)
 	server := r.unstarted(r2b(), listener.Addr())
-	go server.Serve()
+	go func() { _ = server.Serve() }() // the next call returns the same
 	client, upstream := dial(t, server.Addr()), acceptOne(t, listener)
 	spy.broken.Store(true)
 	if err := server.Serve(); !errors.Is(err, fault.Network) || !errors.Is(err, io.ErrClosedPipe) {

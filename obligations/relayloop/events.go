@@ -214,6 +214,6 @@ func ProveDrainAndResume(p *prove.P) {
 	}
 	w.check()
 	drained := w.table.Drained()
-	p.Assert("drained_when_no_slot_is_open", drained == (want.Draining && want.Open == 0) && !(drained && w.touched.slot.Open))
+	p.Assert("drained_when_no_slot_is_open", drained == (want.Draining && want.Open == 0) && (!drained || !w.touched.slot.Open))
 	p.Cover("drained", drained && w.table.Used > 0)
 }

@@ -117,7 +117,8 @@ func exchange(conn net.Conn, sent, got []byte) error {
 	if len(sent) <= 4096 {
 		_, err = conn.Write(sent)
 	} else {
-		go conn.Write(sent) // it may not fit until the echo is read; a failure shows in the read
+		// It may not fit until the echo is read. A failure shows in the read.
+		go func() { _, _ = conn.Write(sent) }()
 	}
 	if err == nil {
 		_, err = io.ReadFull(conn, got)
