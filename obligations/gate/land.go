@@ -43,7 +43,7 @@ func ProveLand(p *prove.P) {
 		s.rules.ofWritten == gate.Open && landing.Present() && s.rules.access(landed) == gate.Confidential)
 }
 
-// ProveLandPresent shows the same for far longer real paths, behind one link
+// ProveLandPresent shows the same for longer real paths, behind one link
 // that resolves.
 func ProveLandPresent(p *prove.P) {
 	suggestNames(p)

@@ -18,7 +18,7 @@ const (
 	maxAddress = 3  // an address given to Land or Walked
 	maxTarget  = 4  // what an ancestor resolves to
 	// maxLinkTarget is what the link resolves to in ProveLandPresent.
-	maxLinkTarget = len(root + "/.sprawling")
+	maxLinkTarget = len(root + "/a/.git")
 )
 
 // root is the workspace's real path in the proofs of Land and Walked.
