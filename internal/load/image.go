@@ -32,6 +32,8 @@ type Image struct {
 	missing   map[ast.Node]string
 	unknown   map[*ssa.Global]string
 	hidden    map[token.Pos]bool
+
+	boundThrough map[token.Pos]*types.TypeParam
 }
 
 // Missing says why the body of fn is not its real one, or returns "".
@@ -145,6 +147,7 @@ func (r *reach) build(roots ...*unit) (im *Image, err error) {
 		Program: ssa.NewProgram(r.fset, ssa.InstantiateGenerics|ssa.BareInits|ssa.BuildSerially),
 		Sizes:   r.sizes, FusesFloats: r.fusesFloats,
 		workspace: r.Workspace, missing: map[ast.Node]string{}, unknown: map[*ssa.Global]string{}, hidden: map[token.Pos]bool{},
+		boundThrough: map[token.Pos]*types.TypeParam{},
 	}
 	for m := range r.needs {
 		if m.function != nil && m.directive != "" {
@@ -155,6 +158,7 @@ func (r *reach) build(roots ...*unit) (im *Image, err error) {
 		t := b.typed[u]
 		im.Program.CreatePackage(t.pkg, t.files, t.info, false)
 		maps.Copy(im.missing, t.missing)
+		im.noteBoundReceivers(t)
 	}
 	im.Program.Build()
 	for _, u := range roots {

@@ -87,6 +87,7 @@ func (b *builder) addSteps(im *Image) {
 			}
 		}
 	}
+	contest := newContest()
 	// Packages that only models or a mutant import come first.
 	order := slices.DeleteFunc(slices.Clone(b.order), func(u *unit) bool { return slices.Contains(b.linked, u) })
 	for _, u := range append(order, b.linked...) {
@@ -100,6 +101,14 @@ func (b *builder) addSteps(im *Image) {
 			}
 			for _, v := range touched {
 				step.Touches = append(step.Touches, globals[v]...)
+				if len(globals[v]) == 0 || v.unit.standard {
+					continue
+				}
+				if rival := contest.rival(v, u); rival != nil {
+					for _, global := range globals[v] {
+						im.unknown[global] = fmt.Sprintf("the initialisation of both %s and %s may change it, in an order that is up to the linker", rival.path, u.path)
+					}
+				}
 			}
 			im.Steps = append(im.Steps, step)
 		}

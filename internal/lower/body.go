@@ -25,6 +25,8 @@ type body struct {
 	waiting []*ssa.BasicBlock
 	newKeys map[*ssa.MapUpdate]bool
 	order   *order
+	syntax  syntax
+	trying  bool // a [trial] is being lowered
 }
 
 type constantKey struct {

@@ -27,7 +27,7 @@ func (b *body) builtin(fn *ssa.Builtin, values []ssa.Value, args []ir.Reg) []ir.
 	case name == "clear" && is[*types.Map](t):
 		return b.support("MapClear", args...)
 	case name == "delete":
-		return b.support("MapDelete", args[0], b.pack(mapType(values[0]).Key(), args[1]))
+		return b.support("MapDelete", args[0], b.packKey(mapType(values[0]).Key(), args[1]))
 	case name == "min" || name == "max":
 		best := args[0]
 		for _, arg := range args[1:] {

@@ -115,6 +115,28 @@ func (b *body) deferCall(v *ssa.Defer) {
 	}
 }
 
+// checkReceiver refuses a method value or a deferred method of a type parameter's value,
+// if the receiver is only reached from that value. go/ssa goes there at once, as Go does
+// for other types, but the compiler waits for the call.
+func (b *body) checkReceiver(instr ssa.Instruction) {
+	var pos token.Pos
+	var operands []ssa.Value
+	switch instr := instr.(type) {
+	case *ssa.MakeClosure:
+		pos, operands = instr.Pos(), instr.Bindings
+	case *ssa.Defer:
+		pos, operands = instr.Call.Pos(), operandValues(&instr.Call)
+	}
+	parameter := b.image.BoundThrough(pos)
+	if parameter == nil {
+		return
+	}
+	if t := instr.Parent().TypeArgs()[parameter.Index()]; !types.IsInterface(t) && !types.Identical(t, operands[0].Type()) {
+		b.at(pos)
+		b.refuse("binding a method of %s through a type parameter, when its receiver is a %s", b.names.of(t), b.names.of(operands[0].Type()))
+	}
+}
+
 // thunk returns a function value that takes the operands of call and makes it.
 func (b *body) thunk(call *ssa.CallCommon) ir.Reg {
 	out := b.newFunc(b.out.Name+"$defer", token.NoPos)

@@ -103,8 +103,11 @@ func (e *effects) visit(f *ir.Func, instr *ir.Instr) {
 		e.changed, e.returnOld[f] = e.changed || old && !e.returnOld[f], e.returnOld[f] || old
 	case ir.OpCall, ir.OpInvoke, ir.OpApply, ir.OpDefer, ir.OpDeferOn:
 		old = e.visitCall(f, instr)
+	case ir.OpPanic:
+		// fmt recovers, and formats the value with that value's own methods.
+		e.found = e.found || !e.standard[f] && !e.isPlainText(f, instr.Args[0])
 	case ir.OpUnsupported:
-		e.found = e.found || instr.Text != orderMatters && instr.Text != panicOrderMatters && !e.isConfined(f)
+		e.found = e.found || !slices.Contains([]string{orderMatters, panicOrderMatters, entryOrderMatters}, instr.Text) && !e.isConfined(f)
 	case ir.OpFatal, ir.OpPrint, ir.OpDrawBool, ir.OpDrawInt, ir.OpDrawAny, ir.OpDrawBytes, ir.OpDrawString, ir.OpDrawHistory,
 		ir.OpAssume, ir.OpAssert, ir.OpAssertEqual, ir.OpCover, ir.OpUnreachable, ir.OpNote, ir.OpNoOverflow:
 		e.found = e.found || instr.Op != ir.OpFatal || !e.standard[f]
@@ -165,4 +168,18 @@ func (e *effects) visitCall(f *ir.Func, instr *ir.Instr) (old bool) {
 func (e *effects) isConfined(f *ir.Func) bool {
 	return e.standard[f] && !slices.Contains(e.old[f], true) &&
 		!slices.ContainsFunc(f.Regs, func(id ir.TypeID) bool { return e.program.Types[id].Kind == ir.Function })
+}
+
+// isPlainText reports whether reg, an interface, holds a string with no methods or a run-time error.
+func (e *effects) isPlainText(f *ir.Func, reg ir.Reg) bool {
+	for _, block := range f.Blocks {
+		for _, instr := range block.Instrs {
+			if instr.Op == ir.OpBox && instr.Dst[0] == reg {
+				id := f.Regs[instr.Args[0]]
+				t := e.program.Types[id]
+				return id == e.program.RuntimeError || t.Kind == ir.String && len(t.Methods) == 0
+			}
+		}
+	}
+	return false
 }

@@ -31,7 +31,7 @@ func (b *body) lowerFunction(fn *ssa.Function) {
 		b.values[v] = []ir.Reg{b.newReg(v.Type())}
 	}
 	b.out.Captures, b.out.Wrapper = len(fn.FreeVars), isWrapper(fn)
-	b.order = b.newOrder(fn)
+	b.order, b.syntax = b.newOrder(fn), syntaxOf(fn)
 	b.blocks[fn.Blocks[0]], b.waiting = 0, []*ssa.BasicBlock{fn.Blocks[0]}
 	if fn.Recover != nil {
 		b.out.Recover = b.blockFor(fn.Recover)
@@ -51,6 +51,10 @@ func isWrapper(fn *ssa.Function) bool {
 
 func (b *body) lowerBlock(block *ssa.BasicBlock) {
 	instrs := block.Instrs[len(phis(block)):]
+	b.checkLoopTargets(block.Parent())
+	for _, instr := range instrs {
+		b.checkReceiver(instr) // first, since finding the receiver may already panic
+	}
 	b.at(blockPos(block))
 	for _, instr := range instrs {
 		b.at(instr.Pos())

@@ -98,12 +98,20 @@ func isErrorTarget(t types.Type) bool {
 
 func (b *body) assignError(t types.Type, target, err ir.Reg) {
 	b.checkAssertable(t)
-	x := b.do(ir.Instr{Op: ir.OpUnbox, Args: []ir.Reg{err}}, t, boolType)
-	b.when(x[1], func() {
-		b.effect(ir.OpStore, target, x[0])
-		b.effect(ir.OpReturn, x[1])
-	})
-	b.effect(ir.OpReturn, x[1])
+	sources := []types.Type{t}
+	for _, dynamic := range b.boxed { // a struct with no name takes a named one, and the reverse
+		if !types.IsInterface(t) && !types.Identical(dynamic.Type, t) && types.AssignableTo(dynamic.Type, t) {
+			sources = append(sources, dynamic.Type)
+		}
+	}
+	for _, source := range sources {
+		x := b.do(ir.Instr{Op: ir.OpUnbox, Args: []ir.Reg{err}}, source, boolType)
+		b.when(x[1], func() {
+			b.effect(ir.OpStore, target, b.as(t, x[0]))
+			b.effect(ir.OpReturn, x[1])
+		})
+	}
+	b.effect(ir.OpReturn, b.truth(false))
 }
 
 func (b *body) swap(element types.Type, slice, i, j ir.Reg) {

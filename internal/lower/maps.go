@@ -18,6 +18,15 @@ func (b *body) pack(t types.Type, reg ir.Reg) ir.Reg {
 	return b.op(ir.OpBox, anyType, b.as(t, reg))
 }
 
+// packKey is pack for a key.
+func (b *body) packKey(t types.Type, reg ir.Reg) ir.Reg {
+	key := b.pack(t, reg)
+	if b.holds(b.typeID(t), ir.Interface) {
+		b.support("MapCheckKey", key)
+	}
+	return key
+}
+
 // unpack undoes pack, and turns nil into zero.
 func (b *body) unpack(t types.Type, reg ir.Reg) ir.Reg {
 	if types.IsInterface(t) {
@@ -54,16 +63,23 @@ func (b *body) makeMap(v *ssa.MakeMap) ir.Reg {
 }
 
 func (b *body) mapUpdate(v *ssa.MapUpdate) {
-	t, function := mapType(v.Map), "MapSet"
+	t := mapType(v.Map)
+	m, key, value := b.value(v.Map), b.packKey(t.Key(), b.value(v.Key)), b.pack(t.Elem(), b.value(v.Value))
 	if b.newKeys[v] {
-		function = "MapAdd"
+		b.support("MapAdd", m, key, value)
+		return
 	}
-	b.support(function, b.value(v.Map), b.pack(t.Key(), b.value(v.Key)), b.pack(t.Elem(), b.value(v.Value)))
+	if b.syntax.colons[v.Pos()] { // Go leaves the order of a literal's entries open
+		earlier := b.support("MapGet", m, key)
+		differs := b.op(ir.OpNot, boolType, b.op(ir.OpSame, boolType, b.as(anyType, earlier[0]), value))
+		b.when(b.choose(boolType, earlier[1], differs, b.truth(false)), func() { b.refuse(entryOrderMatters) })
+	}
+	b.support("MapSet", m, key, value)
 }
 
 func (b *body) mapLookup(v *ssa.Lookup) []ir.Reg {
 	t := mapType(v.X)
-	found := b.support("MapGet", b.value(v.X), b.pack(t.Key(), b.value(v.Index)))
+	found := b.support("MapGet", b.value(v.X), b.packKey(t.Key(), b.value(v.Index)))
 	results := []ir.Reg{b.unpack(t.Elem(), found[0])}
 	if v.CommaOk {
 		results = append(results, found[1])

@@ -63,7 +63,7 @@ func mayFuse(user ssa.Instruction) bool {
 func (b *body) arithmetic(op ir.Op, t types.Type, args ...ir.Reg) ir.Reg {
 	instr := ir.Instr{Op: op, Args: args}
 	canWrap := op == ir.OpAdd || op == ir.OpSub || op == ir.OpMul || op == ir.OpNeg
-	if canWrap && b.standard[b.out] && isBasic(t, types.IsInteger) {
+	if canWrap && (b.standard[b.out] || b.trying) && isBasic(t, types.IsInteger) {
 		instr.Index = ir.Wraps
 	}
 	return b.do(instr, t)[0]
@@ -93,7 +93,7 @@ func (b *body) equal(x, y ssa.Value) ir.Reg {
 	if isNil(y) {
 		return b.op(ir.OpIsNil, boolType, b.value(x))
 	}
-	if b.holdsHistory(b.typeID(x.Type())) {
+	if b.holds(b.typeID(x.Type()), ir.History) {
 		b.refuse("== on a prove.History: use AssertSame")
 	}
 	return b.op(ir.OpEqual, boolType, b.as(x.Type(), b.value(x)), b.as(x.Type(), b.value(y)))
@@ -104,10 +104,11 @@ func isNil(v ssa.Value) bool {
 	return ok && (c.IsNil() || c.Type() == types.Typ[types.UntypedNil])
 }
 
-func (l *lowerer) holdsHistory(id ir.TypeID) bool {
+// holds reports whether a type, or one of its fields or elements, is of a kind.
+func (l *lowerer) holds(id ir.TypeID, kind ir.Kind) bool {
 	t := l.program.Types[id]
-	return t.Kind == ir.History || t.Kind == ir.Array && l.holdsHistory(t.Elem) ||
-		slices.ContainsFunc(t.Fields, func(field ir.Field) bool { return l.holdsHistory(field.Type) })
+	return t.Kind == kind || t.Kind == ir.Array && l.holds(t.Elem, kind) ||
+		slices.ContainsFunc(t.Fields, func(field ir.Field) bool { return l.holds(field.Type, kind) })
 }
 
 func (b *body) unary(v *ssa.UnOp) ir.Reg {

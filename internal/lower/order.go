@@ -16,7 +16,7 @@ import (
 // Go orders the calls of a statement, but not its reads of memory. In x + f(), go/ssa
 // reads x first and the compiler calls f first. So each read that may be put off is
 // made again after each call that may come first, and a path on which the two differ
-// is unsupported. A read that is written after a call comes after it in both.
+// is unsupported. For a read that is written after a call, see [trial].
 //
 // Likewise a[i] + f() may panic before or after f has had its effects. Either way
 // no_trap is violated, so that counts only in a program that recovers. There, a
@@ -24,7 +24,8 @@ import (
 
 const (
 	orderMatters      = "the order of evaluation: a call changes what the same statement reads"
-	panicOrderMatters = "the order of evaluation: the recovered panic may come before or after a call in its statement"
+	panicOrderMatters = "the order of evaluation: the recovered panic may come before or after a call or an assignment in its statement"
+	entryOrderMatters = "the order of evaluation: a map literal gives one key two values"
 )
 
 // A scope is a piece of source whose reads are all made by its end: a simple
@@ -36,16 +37,27 @@ type scope struct {
 	children   []*scope // in order
 	reads      []ssa.Value
 	pending    int // the calls inside it that are not lowered yet
+
+	writers     []*ssa.Call // the calls inside it
+	conditional bool        // it is the right operand of && or ||
 }
 
 // An order holds the scopes of one function.
 type order struct {
 	root  scope
 	calls map[token.Pos]bool // in syntax alone, a conversion looks like a call
+
+	rank         map[ssa.Instruction]int // within its block
+	overtakes    map[ssa.Value]bool      // it may run before a call that is written first
+	trialsBefore map[ssa.Instruction][]*trial
+	trialsOf     map[ssa.Value][]*trial
 }
 
 func (l *lowerer) newOrder(fn *ssa.Function) *order {
-	o := &order{calls: map[token.Pos]bool{}}
+	o := &order{
+		calls: map[token.Pos]bool{}, overtakes: map[ssa.Value]bool{},
+		trialsBefore: map[ssa.Instruction][]*trial{}, trialsOf: map[ssa.Value][]*trial{},
+	}
 	var writers []*ssa.Call
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {
@@ -63,7 +75,12 @@ func (l *lowerer) newOrder(fn *ssa.Function) *order {
 	for _, call := range writers {
 		for s := range o.around(call) {
 			s.pending++
+			s.writers = append(s.writers, call)
 		}
+	}
+	// The standard library comes with its compiler, and may rely on what that does.
+	if len(o.root.children) > 0 && !l.image.IsStandard(fn.Syntax().Pos()) {
+		o.planTrials(fn)
 	}
 	return o
 }
@@ -93,15 +110,21 @@ func (o *order) addChildren(parent *scope, node ast.Node) {
 			if isCall {
 				inner.call = call.Lparen
 			}
+			inner.conditional = isLogical(node) && child == node.(*ast.BinaryExpr).Y
 		}
 		o.addChildren(inner, child)
 		return false
 	})
 }
 
+func isLogical(node ast.Node) bool {
+	operation, ok := node.(*ast.BinaryExpr)
+	return ok && (operation.Op == token.LAND || operation.Op == token.LOR)
+}
+
 func opensScope(parent, child ast.Node, outermost bool) bool {
-	if operation, ok := parent.(*ast.BinaryExpr); ok {
-		return operation.Op == token.LAND || operation.Op == token.LOR
+	if isLogical(parent) {
+		return true
 	}
 	switch child.(type) {
 	case ast.Expr, *ast.AssignStmt, *ast.IncDecStmt, *ast.ReturnStmt, *ast.SendStmt, *ast.ValueSpec:
@@ -126,8 +149,20 @@ func (o *order) innermost(pos token.Pos) *scope {
 	return s
 }
 
+// outermost returns the largest scope that holds pos, or nil.
+func (o *order) outermost(pos token.Pos) *scope {
+	s := o.innermost(pos)
+	for s != nil && s.parent != &o.root {
+		s = s.parent
+	}
+	return s
+}
+
 // ordered lowers instr with the guards that the order of evaluation needs.
 func (b *body) ordered(instr ssa.Instruction) {
+	for _, t := range b.order.trialsBefore[instr] {
+		b.try(t)
+	}
 	v, ok := instr.(ssa.Value)
 	if !ok {
 		b.instruction(instr)
@@ -145,22 +180,20 @@ func (b *body) ordered(instr ssa.Instruction) {
 	if isSharedRead(v) || mayPanic(v) {
 		s = b.order.innermost(readPos(v))
 	}
-	if s == nil || s.pending == 0 {
-		b.instruction(instr)
-		return
-	}
-	if isSharedRead(v) && !slices.ContainsFunc(s.reads, sameLoadAs(v)) {
+	mayWait := s != nil && s.pending > 0
+	if mayWait && isSharedRead(v) && !slices.ContainsFunc(s.reads, sameLoadAs(v)) {
 		s.reads = append(s.reads, v)
 	}
-	if !b.recovers || !mayPanic(v) {
+	if b.recovers && mayPanic(v) && (mayWait || b.order.overtakes[v] || b.syntax.mayFollowStore(v)) {
+		flag := b.unorderedFlag()
+		before := b.op(ir.OpLoad, boolType, flag)
+		b.effect(ir.OpStore, flag, b.truth(true))
 		b.instruction(instr)
-		return
+		b.effect(ir.OpStore, flag, before)
+	} else {
+		b.instruction(instr)
 	}
-	flag := b.unorderedFlag()
-	before := b.op(ir.OpLoad, boolType, flag)
-	b.effect(ir.OpStore, flag, b.truth(true))
-	b.instruction(instr)
-	b.effect(ir.OpStore, flag, before)
+	b.compareTrials(v)
 }
 
 // unorderedFlag returns the address of the variable that is true after a panic whose time is open.
@@ -174,36 +207,19 @@ func (b *body) recover() ir.Reg {
 	return b.op(ir.OpRecover, anyType)
 }
 
-func mayPanic(v ssa.Value) bool {
-	valid := func(address ssa.Value) bool {
-		switch address.(type) {
-		case *ssa.Alloc, *ssa.Global, *ssa.FreeVar, *ssa.FieldAddr, *ssa.IndexAddr:
-			return true
-		}
-		return false
-	}
-	switch v := v.(type) {
-	case *ssa.Index, *ssa.IndexAddr, *ssa.Lookup, *ssa.Slice, *ssa.SliceToArrayPointer, *ssa.TypeAssert:
-		return true
-	case *ssa.FieldAddr:
-		return !valid(v.X)
-	case *ssa.UnOp:
-		return v.Op == token.MUL && !valid(v.X)
-	case *ssa.BinOp:
-		return slices.Contains([]token.Token{token.QUO, token.REM, token.SHL, token.SHR}, v.Op) || !is[*types.Basic](v.X.Type())
-	}
-	return false
-}
-
 func (b *body) readAgain(reads []ssa.Value, call *ssa.Call) {
 	for _, read := range reads {
-		if !read.(ssa.Instruction).Block().Dominates(call.Block()) {
-			continue
+		if read.(ssa.Instruction).Block().Dominates(call.Block()) {
+			b.requireSame(read, b.results(read))
 		}
-		for i, again := range b.results(read) {
-			same := b.op(ir.OpSame, boolType, b.values[read][i], again)
-			b.when(b.op(ir.OpNot, boolType, same), func() { b.refuse(orderMatters) })
-		}
+	}
+}
+
+// requireSame refuses the paths on which read gave other results at another time.
+func (b *body) requireSame(read ssa.Value, others []ir.Reg) {
+	for i, other := range others {
+		same := b.op(ir.OpSame, boolType, b.values[read][i], other)
+		b.when(b.op(ir.OpNot, boolType, same), func() { b.refuse(orderMatters) })
 	}
 }
 

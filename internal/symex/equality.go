@@ -105,6 +105,9 @@ func (m *machine) same(x, y value) *term.Term {
 		})
 	case *text:
 		return pairs(m, x, y, func(a, b span, _ *term.Term) *term.Term {
+			if _, longest := candidates(a.len); !a.sameShape(b) && a.bytes != nil && b.bytes != nil && longest <= maxCompared {
+				return m.equalSpans(a, b, term.False) // as when the same bytes are converted twice
+			}
 			return m.And(term.Bool(a.sameShape(b)), m.And(m.Equal(a.offset, b.offset), m.Equal(a.len, b.len)))
 		})
 	case *iface:

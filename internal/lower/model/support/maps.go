@@ -15,10 +15,16 @@ type entry struct {
 	older      *entry
 }
 
-// mustHash panics if key cannot be hashed, as Go does even on an empty map.
-func mustHash(key any) {
-	same := key
-	_ = key == same
+// MapCheckKey panics if key cannot be hashed, as Go does even on an empty map.
+// It comes before each use of a key that holds an interface.
+func MapCheckKey(key any) {
+	switch same := key; key.(type) {
+	case float32, float64:
+	default:
+		if key != same { // the comparison stopped at a NaN, but hashing would go on
+			intrinsic.Unsupported("a map key that holds both an interface and a NaN")
+		}
+	}
 }
 
 // MapLen is len(m).
@@ -31,7 +37,6 @@ func MapLen(m *Map) int {
 
 // MapGet is value, ok = m[key]. A missing value is nil.
 func MapGet(m *Map, key any) (value any, ok bool) {
-	mustHash(key)
 	if m == nil {
 		return nil, false
 	}
@@ -48,7 +53,6 @@ func MapSet(m *Map, key, value any) {
 	if m == nil {
 		panic(RuntimeError("assignment to entry in nil map"))
 	}
-	mustHash(key)
 	for e := m.newest; e != nil; e = e.older {
 		if e.live && e.key == key {
 			e.key, e.value = key, value // equal keys can differ: 0.0 and -0.0
@@ -66,7 +70,6 @@ func MapAdd(m *Map, key, value any) {
 
 // MapDelete is delete(m, key).
 func MapDelete(m *Map, key any) {
-	mustHash(key)
 	if m == nil {
 		return
 	}

@@ -1,0 +1,4 @@
+// Package words has nothing to initialise.
+package words
+
+const Eager = "eager"
