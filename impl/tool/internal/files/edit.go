@@ -120,7 +120,7 @@ func (e *edit) rebase(current []byte) error {
 	e.replacements = strings.Count(text, replacement.Old)
 	switch lines := replacement.Lines(text, maxLinesNamed+1); {
 	case len(lines) == 0:
-		return e.invalid("does not hold old: it occurs 0 times", missAdvice(text, e.Old))
+		return e.invalid("does not hold old: it occurs 0 times", replacement.MissAdvice(text))
 	case len(lines) > 1 && !e.ReplaceAll:
 		return e.invalid("holds old "+describeOccurrences(e.replacements, lines),
 			"add the text around the one that you mean, or set replace_all")
@@ -200,18 +200,4 @@ func describeOccurrences(apart int, lines []int) string {
 		}
 	}
 	return fmt.Sprintf("%d times, at lines %s", max(apart, len(lines)), where)
-}
-
-// missAdvice names the likeliest reason why text does not hold old.
-func missAdvice(text, old string) string {
-	if toLF := strings.NewReplacer("\r\n", "\n", "\r", "\n"); strings.Contains(toLF.Replace(text), toLF.Replace(old)) {
-		return "only the line ends differ: send each CR exactly where the file has it"
-	}
-	blank := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\u00a0", "")
-	if bare := blank.Replace(old); strings.TrimSpace(bare) != "" {
-		if lines := (patch.Replacement{Old: bare}).Lines(blank.Replace(text), 1); lines != nil {
-			return fmt.Sprintf("the text at line %d differs only in white space: copy it exactly", lines[0])
-		}
-	}
-	return "read the file again, and copy the text exactly"
 }

@@ -15,8 +15,8 @@ import (
 
 const maxNearby = 5
 
-// locatePresent is Locate for a path that has to exist.
-func locatePresent(workspace *gate.Workspace, asked string) (gate.Landing, error) {
+// LocatePresent is Locate for a path that has to exist.
+func LocatePresent(workspace *gate.Workspace, asked string) (gate.Landing, error) {
 	at, err := workspace.Locate(asked)
 	if err == nil && !at.Present() {
 		return at, notFound(workspace, at.Address(), "use one of the nearby names, or read the folder to list it")

@@ -52,7 +52,7 @@ func read(ctx context.Context, workspace *gate.Workspace, args readArgs) (readRe
 		return readResult{}, fault.New(fault.InvalidArgs, "read", "offset, limit and skip_bytes cannot be negative",
 			"count lines from 1, or leave the argument out")
 	}
-	at, err := locatePresent(workspace, args.Path)
+	at, err := LocatePresent(workspace, args.Path)
 	if err != nil {
 		return readResult{}, err
 	}

@@ -59,7 +59,7 @@ func search(ctx context.Context, workspace *gate.Workspace, args searchArgs) (*f
 	if err != nil {
 		return nil, err
 	}
-	start, err := locatePresent(workspace, cmp.Or(args.Path, "."))
+	start, err := LocatePresent(workspace, cmp.Or(args.Path, "."))
 	if err != nil {
 		return nil, err
 	}

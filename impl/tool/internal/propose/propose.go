@@ -12,6 +12,7 @@ import (
 	"github.com/checkrelay/checkrelay/impl/ledger"
 	"github.com/checkrelay/checkrelay/impl/proposal"
 	"github.com/checkrelay/checkrelay/impl/tool"
+	"github.com/checkrelay/checkrelay/impl/tool/internal/files"
 	"github.com/checkrelay/checkrelay/impl/tool/internal/files/grep"
 	"github.com/checkrelay/checkrelay/impl/tool/internal/files/patch"
 )
@@ -64,7 +65,7 @@ func (p proposer) run(ctx context.Context, c tool.Context, args arguments) (r re
 }
 
 func (p proposer) offer(ctx context.Context, run ledger.RunID, path string, change patch.Replacement) (proposal.ID, error) {
-	at, err := p.workspace.Locate(path)
+	at, err := files.LocatePresent(p.workspace, path)
 	if err != nil {
 		return proposal.ID{}, err
 	}
@@ -97,7 +98,7 @@ func onlyPlace(addr gate.Address, text string, change patch.Replacement) (int, e
 	}
 	switch lines := change.Lines(text, 2); len(lines) {
 	case 0:
-		return 0, invalid(fmt.Sprintf("%q does not hold old: it occurs 0 times", addr), "read the file again, and copy the text exactly")
+		return 0, invalid(fmt.Sprintf("%q does not hold old: it occurs 0 times", addr), change.MissAdvice(text))
 	case 1:
 		return strings.Index(text, change.Old), nil
 	default:

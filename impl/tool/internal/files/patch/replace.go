@@ -2,7 +2,10 @@
 // a unified diff. It works on bytes, so that all it does not replace stays as it is.
 package patch
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // A Replacement swaps one text for another.
 type Replacement struct{ Old, New string }
@@ -31,6 +34,20 @@ func (r Replacement) Lines(content string, most int) []int {
 		content = content[at+1:]
 	}
 	return lines
+}
+
+// MissAdvice names the likeliest reason why content does not hold Old.
+func (r Replacement) MissAdvice(content string) string {
+	if toLF := strings.NewReplacer("\r\n", "\n", "\r", "\n"); strings.Contains(toLF.Replace(content), toLF.Replace(r.Old)) {
+		return "only the line ends differ: send each CR exactly where the file has it"
+	}
+	blank := strings.NewReplacer(" ", "", "\t", "", "\r", "", "\u00a0", "")
+	if bare := blank.Replace(r.Old); strings.TrimSpace(bare) != "" {
+		if lines := (Replacement{Old: bare}).Lines(blank.Replace(content), 1); lines != nil {
+			return fmt.Sprintf("the text at line %d differs only in white space: copy it exactly", lines[0])
+		}
+	}
+	return "read the file again, and copy the text exactly"
 }
 
 // Apply replaces every occurrence of Old, which must not be empty, and returns
