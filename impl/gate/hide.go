@@ -36,7 +36,7 @@ func parseHide(written []string) (hideList, error) {
 	for _, text := range written {
 		parsed, err := pattern.Parse(foldCase(text))
 		if err == nil && neverMatches(text) {
-			err = errors.New(`can match no path: it has white space at an end, "~/" at its start, "//", "..", a colon, or a backslash for a slash`)
+			err = errors.New(`can match no path: it has white space at an end, "~/" at its start, "//", "..", a drive letter, or a backslash for a slash`)
 		}
 		if err != nil {
 			return hideList{}, fault.New(fault.ConfigInvalid, "read hide patterns", fmt.Sprintf("%q %v", text, err),
@@ -54,7 +54,7 @@ func neverMatches(text string) bool {
 			return true
 		}
 	}
-	return strings.TrimSpace(text) != text || strings.HasPrefix(text, "~/") || strings.Contains(text, ":") ||
+	return strings.TrimSpace(text) != text || strings.HasPrefix(text, "~/") || strings.Index(text, ":/") == 1 ||
 		strings.Contains(text, "//") || strings.Contains("/"+text+"/", "/../")
 }
 

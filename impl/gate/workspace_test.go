@@ -77,6 +77,9 @@ func TestHide(t *testing.T) {
 	if _, hidden := open(t, testtree.Make(t), gate.Options{Hide: []string{}}).Hides(".env"); hidden {
 		t.Error("an empty list hides .env")
 	}
+	if err := gate.CheckHide("dump-*:*.sql"); err != nil { // no address has a colon, but a command can open such a file
+		t.Error(err)
+	}
 	// These would never match, and so would hide nothing without a word.
 	for _, bad := range []string{"", "[a", "!", "a//b", "../a", "a.txt ", `secrets\a.txt`, "~/.ssh", "C:/a"} {
 		wantFault(t, gate.CheckHide(bad), fault.ConfigInvalid, "")
