@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -26,6 +28,7 @@ type explanation struct {
 	At      string       `json:"at"` // where the path lands, or where it broke the rule
 	Present *bool        `json:"present,omitempty"`
 	Reason  string       `json:"reason"`
+	Warning string       `json:"warning,omitempty"`
 	Error   *fault.Error `json:"error,omitempty"` // what a tool would answer
 }
 
@@ -58,13 +61,16 @@ func explainCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-func explain(workspace *gate.Workspace, path, area string) (explanation, error) {
-	at, err := workspace.Locate(path)
+func explain(workspace *gate.Workspace, asked, area string) (explanation, error) {
+	at, err := workspace.Locate(asked)
 	if err == nil {
-		answer := explanation{Path: path, Allowed: true, Rule: "open", At: cmp.Or(at.Address().String(), "."),
+		answer := explanation{Path: asked, Allowed: true, Rule: "open", At: cmp.Or(at.Address().String(), "."),
 			Present: new(at.Present()), Reason: "it is not reserved, no hide pattern matches it, and no rules close its area"}
 		if area != "" && at.Address().Area() == area {
 			answer.Rule, answer.Reason = "own_area", "it is in the reader's own area, and neither reserved nor hidden"
+		}
+		if rules := strayRules(workspace.Root(), answer.At); rules != "" {
+			answer.Warning = rules + " has no effect, since only a folder directly under the root has rules; use a hide pattern"
 		}
 		return answer, nil
 	}
@@ -73,7 +79,7 @@ func explain(workspace *gate.Workspace, path, area string) (explanation, error) 
 	if !coded || !refused {
 		return explanation{}, err
 	}
-	answer := explanation{Path: path, Rule: string(refusal.Rule), At: refusal.At, Reason: failure.Subject, Error: failure}
+	answer := explanation{Path: asked, Rule: string(refusal.Rule), At: refusal.At, Reason: failure.Subject, Error: failure}
 	if refusal.Rule == gate.RuleUnresolved {
 		answer.At = strings.TrimPrefix(refusal.At, filepath.ToSlash(workspace.Root())+"/")
 	}
@@ -85,6 +91,19 @@ func explain(workspace *gate.Workspace, path, area string) (explanation, error) 
 		}
 	}
 	return answer, nil
+}
+
+// strayRules returns a rules file at or above an address that is not an area's, or "".
+func strayRules(root, at string) string {
+	for ; ; at = path.Dir(at) {
+		rules, isArea := path.Join(at, ".toolgate/rules.toml"), at != "." && !strings.Contains(at, "/")
+		if _, err := os.Lstat(filepath.Join(root, filepath.FromSlash(rules))); err == nil && !isArea {
+			return rules
+		}
+		if at == "." {
+			return ""
+		}
+	}
 }
 
 func (e explanation) write(w io.Writer) {
@@ -102,4 +121,7 @@ func (e explanation) write(w io.Writer) {
 		row("at", e.At)
 	}
 	row("reason", e.Reason)
+	if e.Warning != "" {
+		row("warning", e.Warning)
+	}
 }
