@@ -62,8 +62,8 @@ func (s *Solver) arguments(timeout time.Duration) []string {
 // z3Tactics replace Z3's default strategy for some logics, which is three to ten times
 // slower on our queries. They change how it searches, not what is asked.
 var z3Tactics = map[string]string{
-	"(set-logic QF_BV)":    "(using-params (then simplify propagate-values simplify bit-blast sat) :flat false)",
-	"(set-logic QF_UFLIA)": "(then simplify (using-params smt :arith.solver 2))",
+	"(set-logic QF_BV)":    "(using-params (then simplify propagate-values solve-eqs elim-uncnstr simplify bit-blast sat) :flat false)",
+	"(set-logic QF_UFLIA)": "(then simplify propagate-values solve-eqs smt)",
 }
 
 func (s *Solver) tuned(script string) string {

@@ -60,6 +60,7 @@ func (m *machine) call(fn *function, args []value, panicCell int64) []value {
 	m.frame, fn.innermost = f, f
 	regs := make([]value, len(fn.Regs))
 	copy(regs, args)
+	forgot := m.forgetFacts(regs[:len(args)])
 	f.waiting[0] = []flow{{m.state, regs}}
 	m.runItems(f, fn.schedule)
 	if recovered := m.unwindFrame(f); recovered.alive() {
@@ -74,7 +75,25 @@ func (m *machine) call(fn *function, args []value, panicCell int64) []value {
 	for _, escaping := range f.unwinding {
 		m.raise(escaping)
 	}
-	return m.resume(f.returned, f.entry, panics)
+	results := m.resume(f.returned, f.entry, panics)
+	if forgot && m.alive() && m.panics == panics {
+		m.path = f.entry
+	}
+	return results
+}
+
+// forgetFacts lets a function of strings alone run without the caller's facts. Every call
+// on the same strings then gives the very same terms, where the solver would otherwise
+// have to prove two differently simplified parsers equal. It reports whether it did.
+func (m *machine) forgetFacts(args []value) bool {
+	if len(args) == 0 || slices.ContainsFunc(args, func(arg value) bool { _, isText := arg.(*text); return !isText }) {
+		return false
+	}
+	for i, arg := range args {
+		args[i] = &text{possible(m, arg.(*text))}
+	}
+	m.path = knowing(m.path, term.Facts{})
+	return true
 }
 
 func (m *machine) checkDepth(f *frame) {
