@@ -103,6 +103,9 @@ func (b *body) deferCall(v *ssa.Defer) {
 			args = append([]ir.Reg{b.value(callee)}, args...)
 		}
 	default:
+		if call.IsInvoke() && b.image.BoundThrough(call.Pos()) != nil { // the compiler panics only at the call
+			b.when(b.op(ir.OpIsNil, boolType, args[0]), func() { b.refuse("deferring a method of a nil interface through a type parameter") })
+		}
 		if call.IsInvoke() {
 			b.op(ir.OpUnbox, call.Value.Type(), args[0]) // a nil interface panics now, not later
 			args = append([]ir.Reg{b.thunk(call)}, args...)

@@ -30,3 +30,13 @@ func ProveDeferredMethodOfTypeParameter(p *prove.P) {
 	reportLater(g, &seen, func() { g.level = 2 })
 	p.Assert("copied_when_deferred", seen == 1)
 }
+
+// want * unknown through a type parameter
+func ProveDeferredMethodOfNilTypeParameter(p *prove.P) {
+	ran := false
+	defer func() {
+		_ = recover()
+		p.Assert("panics_when_deferred", !ran)
+	}()
+	reportLater[interface{ report(*int) }](nil, nil, func() { ran = true })
+}
