@@ -59,21 +59,24 @@ func (s *Solver) arguments(timeout time.Duration) []string {
 	return []string{"-in", "-smt2", "-t:" + limit, "-memory:" + strconv.Itoa(memoryLimit)}
 }
 
-// z3Tactics replace Z3's default strategy for some logics, which is three to ten times
-// slower on our queries. They change how it searches, not what is asked.
-var z3Tactics = map[string]string{
-	"(set-logic QF_BV)":    "(using-params (then simplify propagate-values solve-eqs elim-uncnstr simplify bit-blast sat) :flat false)",
-	"(set-logic QF_UFLIA)": "(then simplify propagate-values solve-eqs smt)",
-}
-
+// tuned replaces Z3's default strategy where that is three to ten times slower on our
+// queries. It changes how Z3 searches, not what it is asked.
 func (s *Solver) tuned(script string) string {
-	logic, _, _ := strings.Cut(script, "\n")
 	body, ok := strings.CutSuffix(script, "(check-sat)\n")
-	if tactic := z3Tactics[logic]; ok && tactic != "" && s.Name == "z3" {
-		return body + "(check-sat-using " + tactic + ")\n"
+	switch logic, _, _ := strings.Cut(script, "\n"); {
+	case !ok || s.Name != "z3":
+	case logic == "(set-logic QF_UFLIA)":
+		return body + "(check-sat-using (then simplify propagate-values solve-eqs smt))\n"
+	case logic == "(set-logic QF_BV)" && (len(script) > largeScript || !division.MatchString(script)):
+		return body + "(check-sat-using (then (using-params simplify :flat false) bit-blast sat))\n"
 	}
 	return script
 }
+
+// Z3's rewriting pays where it can remove a divider, and costs the most on a large formula.
+const largeScript = 64 << 10
+
+var division = regexp.MustCompile(`\(bv[su](div|rem) `)
 
 // Solve answers a standalone script in a process of its own. With no answer, the error says why.
 func (s *Solver) Solve(ctx context.Context, script string, timeout time.Duration) (verdict.Answer, error) {
