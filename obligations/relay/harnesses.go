@@ -5,6 +5,7 @@ package relay
 import (
 	"github.com/checkrelay/checkrelay/impl/relay/core"
 	model "github.com/checkrelay/checkrelay/model/relay"
+	"github.com/checkrelay/checkrelay/obligations/internal/transition"
 	"github.com/checkrelay/checkrelay/prove"
 )
 
@@ -22,8 +23,8 @@ func r2bGeometry() core.Geometry {
 	return geometry
 }
 
-func r2b(p *prove.P) Layout {
-	return Layout{
+func r2b(p *prove.P) transition.Layout {
+	return transition.Layout{
 		Geometry: r2bGeometry(),
 		Buffer:   p.Bytes("buffer", bufferSize, bufferSize),
 		Regions:  func(slot int) model.Regions { return model.RegionsOf(slot, capacity) },
@@ -31,55 +32,40 @@ func r2b(p *prove.P) Layout {
 }
 
 // ProveForwardRead is the cut forward.read.
-func ProveForwardRead(p *prove.P) { CheckRead(p, r2b(p), false, (*core.Pair).ForwardRead) }
+func ProveForwardRead(p *prove.P) {
+	transition.CheckRead(p, r2b(p), false, (*core.Pair).ForwardRead)
+}
 
 // ProveForwardWrite is the cut forward.write.
-func ProveForwardWrite(p *prove.P) { CheckWrite(p, r2b(p), false, (*core.Pair).ForwardWrite) }
+func ProveForwardWrite(p *prove.P) {
+	transition.CheckWrite(p, r2b(p), false, (*core.Pair).ForwardWrite)
+}
 
 // ProveForwardFin is the cut forward.fin.
-func ProveForwardFin(p *prove.P) { CheckFin(p, r2b(p), false, (*core.Pair).ForwardFin) }
+func ProveForwardFin(p *prove.P) {
+	transition.CheckFin(p, r2b(p), false, (*core.Pair).ForwardFin)
+}
 
 // ProveReverseRead is the cut reverse.read.
-func ProveReverseRead(p *prove.P) { CheckRead(p, r2b(p), true, (*core.Pair).ReverseRead) }
+func ProveReverseRead(p *prove.P) {
+	transition.CheckRead(p, r2b(p), true, (*core.Pair).ReverseRead)
+}
 
 // ProveReverseWrite is the cut reverse.write.
-func ProveReverseWrite(p *prove.P) { CheckWrite(p, r2b(p), true, (*core.Pair).ReverseWrite) }
+func ProveReverseWrite(p *prove.P) {
+	transition.CheckWrite(p, r2b(p), true, (*core.Pair).ReverseWrite)
+}
 
 // ProveReverseFin is the cut reverse.fin.
-func ProveReverseFin(p *prove.P) { CheckFin(p, r2b(p), true, (*core.Pair).ReverseFin) }
+func ProveReverseFin(p *prove.P) {
+	transition.CheckFin(p, r2b(p), true, (*core.Pair).ReverseFin)
+}
 
 // ProveLayout places any two of the sixteen regions as the real code does.
 func ProveLayout(p *prove.P) {
 	g := r2bGeometry()
-	a, b := AnyRegion(p, "a", g), AnyRegion(p, "b", g)
+	a, b := transition.AnyRegion(p, "a", g), transition.AnyRegion(p, "b", g)
 	sixteen := g.Slots() == slots && g.Capacity() == capacity && g.BufferSize() == bufferSize
 	p.Assert("all_sixteen_bounds", sixteen && a.Inside(bufferSize))
 	p.Assert("distinct_directions_disjoint", !a.Collides(b))
-}
-
-// A Region is where the real code puts one direction of one slot.
-type Region struct {
-	Slot       int
-	Reverse    bool
-	Start, End int
-}
-
-// AnyRegion returns any region of g.
-func AnyRegion(p *prove.P, name string, g core.Geometry) Region {
-	r := Region{Slot: p.Int(name+".slot", 0, g.Slots()-1), Reverse: p.Bool(name + ".reverse")}
-	r.Start = g.ForwardBase(r.Slot)
-	if r.Reverse {
-		r.Start = g.ReverseBase(r.Slot)
-	}
-	r.End = r.Start + g.Capacity()
-	return r
-}
-
-// Inside reports whether r is a non-empty part of a buffer of the given size.
-func (r Region) Inside(size int) bool { return 0 <= r.Start && r.Start < r.End && r.End <= size }
-
-// Collides reports whether the two belong to different directions and overlap.
-func (r Region) Collides(other Region) bool {
-	distinct := r.Slot != other.Slot || r.Reverse != other.Reverse
-	return distinct && r.Start < other.End && other.Start < r.End
 }

@@ -3,7 +3,7 @@ package relayloop
 import (
 	"github.com/checkrelay/checkrelay/impl/relay/core"
 	model "github.com/checkrelay/checkrelay/model/relay"
-	"github.com/checkrelay/checkrelay/obligations/relay"
+	"github.com/checkrelay/checkrelay/obligations/internal/transition"
 	"github.com/checkrelay/checkrelay/prove"
 )
 
@@ -39,7 +39,7 @@ func (w *world) checkState() {
 	p, t, s, want := w.p, w.table, &w.touched.slot, &w.want
 	p.Assert("closes_exactly_when_over", s.Open == want.slot.Open && t.Open == want.table.Open)
 	p.Assert("pair_stored", !want.slot.Open ||
-		relay.Modelled(s.Pair) == want.pair && s.Since == want.slot.Since && s.NextAddress == want.slot.NextAddress)
+		transition.Modelled(s.Pair) == want.pair && s.Since == want.slot.Since && s.NextAddress == want.slot.NextAddress)
 	p.Assert("other_slot_unchanged", w.other.slot == w.otherBefore)
 	p.Assert("counters_and_mode_exact", t.Counters == want.table.Counters &&
 		t.Starved == want.table.Starved && t.Draining == want.table.Draining && t.DrainBy == want.table.DrainBy)
@@ -95,7 +95,7 @@ func (w *world) checkWatches() {
 	}
 	var forClient, forUpstream uint32
 	if s.Open {
-		forClient, forUpstream = model.Interest(relay.Modelled(s.Pair), k.regions.Capacity)
+		forClient, forUpstream = model.Interest(transition.Modelled(s.Pair), k.regions.Capacity)
 	}
 	mayAccept := !t.Starved && !t.Draining
 

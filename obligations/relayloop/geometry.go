@@ -6,7 +6,7 @@ package relayloop
 import (
 	"github.com/checkrelay/checkrelay/impl/relay/core"
 	model "github.com/checkrelay/checkrelay/model/relay"
-	"github.com/checkrelay/checkrelay/obligations/relay"
+	"github.com/checkrelay/checkrelay/obligations/internal/transition"
 	"github.com/checkrelay/checkrelay/prove"
 )
 
@@ -24,7 +24,7 @@ func ProveEveryLayout(p *prove.P) {
 	}
 
 	p.NoOverflow()
-	a, b := relay.AnyRegion(p, "a", g), relay.AnyRegion(p, "b", g)
+	a, b := transition.AnyRegion(p, "a", g), transition.AnyRegion(p, "b", g)
 	p.Assert("sizes_as_asked", g.Slots() == slots && g.Capacity() == 1<<shift && g.BufferSize() == (slots+slots)<<shift)
 	p.Assert("all_regions_in_bounds", a.Inside(g.BufferSize()) && g.BufferSize() <= core.MaxBuffer)
 	p.Assert("distinct_directions_disjoint", !a.Collides(b))
@@ -47,12 +47,12 @@ func anySmall(p *prove.P, name string, lo, hi int) int {
 // anyLayout returns any geometry that is accepted, with any contents in its
 // buffer. The memory is drawn first, so that a test, whose draws are short, never
 // meets a geometry that it cannot afford; a proof has no such limit.
-func anyLayout(p *prove.P) relay.Layout {
+func anyLayout(p *prove.P) transition.Layout {
 	memory := p.Bytes("memory", 0, core.MaxBuffer)
 	g, ok := core.NewGeometry(anySmall(p, "slots", 1, core.MaxSlots), anySmall(p, "shift", 0, core.MaxShift))
 	size := g.BufferSize()
 	p.Assume(ok && size <= len(memory))
-	return relay.Layout{
+	return transition.Layout{
 		Geometry: g,
 		Buffer:   memory[:size:size],
 		// ProveEveryLayout shows that these are in bounds and apart.
@@ -64,30 +64,30 @@ func anyLayout(p *prove.P) relay.Layout {
 
 // ProveEveryForwardRead is the cut forward.read for every geometry.
 func ProveEveryForwardRead(p *prove.P) {
-	relay.CheckRead(p, anyLayout(p), false, (*core.Pair).ForwardRead)
+	transition.CheckRead(p, anyLayout(p), false, (*core.Pair).ForwardRead)
 }
 
 // ProveEveryForwardWrite is the cut forward.write for every geometry.
 func ProveEveryForwardWrite(p *prove.P) {
-	relay.CheckWrite(p, anyLayout(p), false, (*core.Pair).ForwardWrite)
+	transition.CheckWrite(p, anyLayout(p), false, (*core.Pair).ForwardWrite)
 }
 
 // ProveEveryForwardFin is the cut forward.fin for every geometry.
 func ProveEveryForwardFin(p *prove.P) {
-	relay.CheckFin(p, anyLayout(p), false, (*core.Pair).ForwardFin)
+	transition.CheckFin(p, anyLayout(p), false, (*core.Pair).ForwardFin)
 }
 
 // ProveEveryReverseRead is the cut reverse.read for every geometry.
 func ProveEveryReverseRead(p *prove.P) {
-	relay.CheckRead(p, anyLayout(p), true, (*core.Pair).ReverseRead)
+	transition.CheckRead(p, anyLayout(p), true, (*core.Pair).ReverseRead)
 }
 
 // ProveEveryReverseWrite is the cut reverse.write for every geometry.
 func ProveEveryReverseWrite(p *prove.P) {
-	relay.CheckWrite(p, anyLayout(p), true, (*core.Pair).ReverseWrite)
+	transition.CheckWrite(p, anyLayout(p), true, (*core.Pair).ReverseWrite)
 }
 
 // ProveEveryReverseFin is the cut reverse.fin for every geometry.
 func ProveEveryReverseFin(p *prove.P) {
-	relay.CheckFin(p, anyLayout(p), true, (*core.Pair).ReverseFin)
+	transition.CheckFin(p, anyLayout(p), true, (*core.Pair).ReverseFin)
 }

@@ -3,7 +3,7 @@ package relayloop
 import (
 	"github.com/checkrelay/checkrelay/impl/relay/core"
 	model "github.com/checkrelay/checkrelay/model/relay"
-	"github.com/checkrelay/checkrelay/obligations/relay"
+	"github.com/checkrelay/checkrelay/obligations/internal/transition"
 )
 
 // The invariant is tableInvariant, slotInvariant of every slot, and pairwise of
@@ -83,7 +83,7 @@ func openInvariant(r *rule, s *core.Slot, capacity int) {
 	r.require(pair.Client != pair.Upstream)
 	r.require(!pair.Forward.FIN || !pair.Reverse.FIN)
 
-	client, upstream := model.Interest(relay.Modelled(*pair), capacity)
+	client, upstream := model.Interest(transition.Modelled(*pair), capacity)
 	exactly(r, &s.Client.Interest, core.Readiness(client))
 	exactly(r, &s.Upstream.Interest, core.Readiness(upstream))
 

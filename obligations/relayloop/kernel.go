@@ -3,7 +3,7 @@ package relayloop
 import (
 	"github.com/checkrelay/checkrelay/impl/relay/core"
 	model "github.com/checkrelay/checkrelay/model/relay"
-	"github.com/checkrelay/checkrelay/obligations/relay"
+	"github.com/checkrelay/checkrelay/obligations/internal/transition"
 	"github.com/checkrelay/checkrelay/prove"
 )
 
@@ -29,7 +29,7 @@ type transfer struct {
 
 // A flow is what the kernel knows of one direction.
 type flow struct {
-	stream           relay.Stream
+	stream           transition.Stream
 	read, write, fin transfer
 	releases         int
 }
@@ -73,14 +73,14 @@ func (k *kernel) newSocket(name string) socket {
 }
 
 // carry runs a call of the socket contract on the direction that it really affects.
-func (k *kernel) carry(conn core.Conn, forward bool, call func(*relay.Mock)) {
+func (k *kernel) carry(conn core.Conn, forward bool, call func(*transition.Mock)) {
 	k.use(conn)
 	k.requests.transfers++
 	stream := k.reverse.stream
 	if forward {
 		stream = k.forward.stream
 	}
-	mock := &relay.Mock{P: k.p, Stream: &stream}
+	mock := &transition.Mock{P: k.p, Stream: &stream}
 	call(mock)
 	k.fatal = k.fatal || mock.Result.Fatal
 	if forward {
@@ -90,7 +90,7 @@ func (k *kernel) carry(conn core.Conn, forward bool, call func(*relay.Mock)) {
 	}
 }
 
-func (f *flow) record(mock *relay.Mock) {
+func (f *flow) record(mock *transition.Mock) {
 	f.stream = *mock.Stream
 	t := f.transfer(mock.Call.Op)
 	*t = transfer{t.calls + 1, mock.Call, mock.Result}
@@ -107,23 +107,23 @@ func (f *flow) transfer(op model.Op) *transfer {
 }
 
 func (k *kernel) Read(conn core.Conn, buf []byte, off, n int) (count int, outcome core.Outcome) {
-	k.carry(conn, conn == k.client.conn, func(m *relay.Mock) { count, outcome = m.Read(conn, buf, off, n) })
+	k.carry(conn, conn == k.client.conn, func(m *transition.Mock) { count, outcome = m.Read(conn, buf, off, n) })
 	return count, outcome
 }
 
 func (k *kernel) Write(conn core.Conn, buf []byte, off, n int) (count int, outcome core.Outcome) {
-	k.carry(conn, conn != k.client.conn, func(m *relay.Mock) { count, outcome = m.Write(conn, buf, off, n) })
+	k.carry(conn, conn != k.client.conn, func(m *transition.Mock) { count, outcome = m.Write(conn, buf, off, n) })
 	return count, outcome
 }
 
 func (k *kernel) Shutdown(conn core.Conn) (outcome core.Outcome) {
-	k.carry(conn, conn != k.client.conn, func(m *relay.Mock) { outcome = m.Shutdown(conn) })
+	k.carry(conn, conn != k.client.conn, func(m *transition.Mock) { outcome = m.Shutdown(conn) })
 	return outcome
 }
 
 func (k *kernel) Accept() (core.Conn, core.Outcome) {
 	k.requests.accepts++
-	k.accepted = relay.AnyOutcome(k.p, "accept")
+	k.accepted = transition.AnyOutcome(k.p, "accept")
 	client := k.newSocket("accepted")
 	if k.accepted == core.Done {
 		k.misused = k.misused || k.client.opened

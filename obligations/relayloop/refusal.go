@@ -3,7 +3,7 @@ package relayloop
 import (
 	"github.com/checkrelay/checkrelay/impl/relay/core"
 	model "github.com/checkrelay/checkrelay/model/relay"
-	"github.com/checkrelay/checkrelay/obligations/relay"
+	"github.com/checkrelay/checkrelay/obligations/internal/transition"
 	"github.com/checkrelay/checkrelay/prove"
 )
 
@@ -43,7 +43,7 @@ func ProveRefusal(p *prove.P) {
 	start := core.Pair{Connected: true, Alive: true, Forward: d, Reverse: d}
 
 	check := func(op model.Op, reverse bool, run func(*core.Pair) int) {
-		cut, pair, want := model.Cut{Op: op, Reverse: reverse}, start, relay.Modelled(start)
+		cut, pair, want := model.Cut{Op: op, Reverse: reverse}, start, transition.Modelled(start)
 		moved := 0
 		if cut.Waiting(want, capacity) {
 			want = cut.Next(want, capacity, model.Result{Success: true, Count: count})
@@ -52,7 +52,7 @@ func ProveRefusal(p *prove.P) {
 			}
 		}
 		returned := run(&pair)
-		p.Assert("refusal_stops_pair", relay.Modelled(pair) == want && returned == moved)
+		p.Assert("refusal_stops_pair", transition.Modelled(pair) == want && returned == moved)
 		p.Cover("refused", !pair.Alive)
 	}
 	check(model.Read, false, func(pair *core.Pair) int { return pair.ForwardRead(site, core.Readable) })

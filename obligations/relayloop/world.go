@@ -5,7 +5,7 @@ import (
 
 	"github.com/checkrelay/checkrelay/impl/relay/core"
 	model "github.com/checkrelay/checkrelay/model/relay"
-	"github.com/checkrelay/checkrelay/obligations/relay"
+	"github.com/checkrelay/checkrelay/obligations/internal/transition"
 	"github.com/checkrelay/checkrelay/prove"
 )
 
@@ -68,8 +68,8 @@ func anyWorld(p *prove.P, touched focus) *world {
 	}
 
 	w.before, w.slotBefore, w.otherBefore = *w.table, w.touched.slot, w.other.slot
-	w.original = relay.Snapshot(w.buffer)
-	w.want = expectation{table: w.before, slot: w.slotBefore, pair: relay.Modelled(w.slotBefore.Pair)}
+	w.original = transition.Snapshot(w.buffer)
+	w.want = expectation{table: w.before, slot: w.slotBefore, pair: transition.Modelled(w.slotBefore.Pair)}
 	return w
 }
 
@@ -85,7 +85,7 @@ func twoPlaces(p *prove.P, g core.Geometry) (touched, other place) {
 }
 
 // anyTable draws what the invariant leaves free.
-func anyTable(p *prove.P, layout relay.Layout) *core.Table {
+func anyTable(p *prove.P, layout transition.Layout) *core.Table {
 	return &core.Table{
 		Geometry: layout.Geometry,
 		Timeouts: anyTimeouts(p),
@@ -153,5 +153,5 @@ func (w *world) token(upstream bool) core.Token {
 }
 
 func (w *world) queue(base int, d core.Direction) []byte {
-	return relay.Queue(w.buffer, base, model.Direction(d), w.kernel.regions.Capacity)
+	return transition.Queue(w.buffer, base, model.Direction(d), w.kernel.regions.Capacity)
 }

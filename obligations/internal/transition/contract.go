@@ -1,4 +1,4 @@
-package relay
+package transition
 
 import (
 	"github.com/checkrelay/checkrelay/impl/relay/core"

@@ -1,4 +1,6 @@
-package relay
+// Package transition holds what packages relay and relayloop share: the socket
+// contract, and what each of the relay's six transitions owes under it.
+package transition
 
 import (
 	"github.com/checkrelay/checkrelay/impl/relay/core"
