@@ -1,7 +1,7 @@
 // Package fault defines the one error type of the packages under impl.
 //
 // Test for a kind of failure with errors.Is(err, fault.GateDenied), and get at
-// the details with errors.As.
+// the details with errors.As. The package makes no decision, and has no proof.
 package fault
 
 import "strings"

@@ -9,7 +9,7 @@
 // over a real folder and opens what it lets through; [Workspace.FS] does the
 // same for any code that reads an [io/fs.FS].
 //
-// # What is proved
+// # Evidence
 //
 // For any rules and any disk, the decisions of [Gate] never panic and agree with
 // an independent model. That is proved for strings of up to 16 bytes in [Parse],

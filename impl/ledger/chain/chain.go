@@ -3,7 +3,8 @@
 // parses, hashes nor touches a disk.
 //
 // Most programs want package ledger, which calls this one for every line that
-// it reads or writes. The proofs in obligations/ledger are about this code.
+// it reads or writes. The proofs in obligations/ledger are about this code,
+// and package ledger gives their bounds.
 package chain
 
 // Version is the format version that is written, and the newest that is read.

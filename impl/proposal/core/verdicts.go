@@ -2,7 +2,8 @@
 // card, and what several cards make of a document.
 //
 // Most programs want package proposal, which calls this one for every decision.
-// The proofs in obligations/proposal are about this code.
+// The proofs in obligations/proposal are about this code, and package proposal
+// gives their bounds.
 package core
 
 // A Kind says what a proposal does with a slice.

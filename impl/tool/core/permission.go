@@ -1,6 +1,7 @@
 // Package core holds the decisions of the tool pipeline, free of I/O: who may
 // run, in what order the stages of a call happen, and where output is cut.
-// Package tool calls it for every call, and obligations/pipeline proves it.
+// Package tool calls it for every call, and obligations/pipeline proves it, to the bounds
+// that package tool gives.
 package core
 
 // A Risk is the kind of harm that a tool could do.

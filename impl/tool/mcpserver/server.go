@@ -1,4 +1,10 @@
 // Package mcpserver serves a pipeline's tools over the Model Context Protocol.
+//
+// # Evidence
+//
+// Every call goes through the pipeline, and package tool says what is proved of
+// that. The server is only tested, against the Go and TypeScript SDKs' clients. It
+// assumes that the host reports a person's reply truly.
 package mcpserver
 
 import (

@@ -1,5 +1,11 @@
 // Package toolbox assembles a workspace as the toolgate command does: its policy,
 // gate, ledger and approvals, and a pipeline with the standard tools.
+//
+// # Evidence
+//
+// Packages gate, ledger, proposal and tool each say what is proved of them. What
+// this package adds is only tested: the policy file, the tools read, search, edit,
+// proposal and exec, and the sandbox of exec.
 package toolbox
 
 import (
