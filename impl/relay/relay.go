@@ -3,6 +3,20 @@
 //
 // Every decision is made by package core, whose code is proved. This package
 // makes the system calls. It runs on Linux (epoll) and other Unix systems (poll).
+//
+// # Evidence
+//
+// Proved, on package core, for every geometry within its limits and for streams of
+// any length: each direction has written or still queues exactly what it has read,
+// pairs do not interfere, a pair that neither fails nor times out delivers every
+// byte before it closes, each socket is closed once, and no wake-up is lost. Each
+// event is proved for the slot that it touches and any one other. Nothing is proved
+// about progress or time.
+//
+// Only tested: this package, with real traffic on loopback.
+//
+// Assumed: the kernel's sockets keep the contracts of [core.Sockets] and
+// [core.System]. docs/relay.md lists the assumptions.
 package relay
 
 import (

@@ -5,6 +5,7 @@
 // and answers each event of the loop by calling a [System]. Nothing here loops
 // or allocates after [NewTable].
 //
-// To run a relay, use the parent package. The state is exported so that
+// To run a relay, use the parent package, which also says what is proved.
+// The state is exported so that
 // obligations can start from any value of it.
 package core
