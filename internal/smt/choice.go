@@ -15,7 +15,7 @@ func Encodings(formula *term.Term) []verdict.Encoding {
 	switch p := profileOf(nodes); {
 	case !p.bounded:
 		return []verdict.Encoding{verdict.Integers}
-	case !p.bitwise && (p.selects || p.wideArithmetic*100 > len(nodes) && p.wideArithmetic > p.modular):
+	case !p.bitwise && (p.selects || p.wideArithmetic*100 > len(nodes) && p.wideArithmetic > 2*p.modular):
 		return []verdict.Encoding{verdict.Integers, verdict.BitVectors}
 	}
 	return []verdict.Encoding{verdict.BitVectors, verdict.Integers}
@@ -27,7 +27,7 @@ type profile struct {
 	selects        bool
 	bitwise        bool // between two words, which integers can only do bit by bit
 	nonlinear      bool
-	modular        int // operations that integers can only do by dividing
+	modular        int // operations that cost vectors nothing, and integers a division or a case split
 	wideArithmetic int
 }
 
@@ -42,13 +42,13 @@ func profileOf(nodes []*term.Term) profile {
 			continue
 		}
 		bits, _ := t.Width()
-		if needsDivision(t) {
-			p.modular++
-		}
 		switch t.Op {
 		case term.Select:
 			p.selects = true
+		case term.Wrap, term.Shr:
+			p.modular++
 		case term.BitAnd, term.BitOr, term.BitXor:
+			p.modular++
 			// A mask of many runs is as bad.
 			p.bitwise = p.bitwise || bits > 8 && (t.Args[1].Op != term.Const || edges(t.Args[1].K) > 8)
 		case term.Sum:
@@ -71,14 +71,4 @@ func edges(mask *big.Int) (count int) {
 		count += int(mask.Bit(i) ^ mask.Bit(i+1))
 	}
 	return count
-}
-
-func needsDivision(t *term.Term) bool {
-	switch t.Op {
-	case term.Wrap:
-		return !oneTurn(t.Interval).Contains(t.Args[0].Interval)
-	case term.Shr, term.BitAnd, term.BitOr, term.BitXor:
-		return true
-	}
-	return false
 }

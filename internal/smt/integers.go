@@ -96,7 +96,8 @@ func (e integers) sum(t *term.Term) string {
 // most, and a case split on those is much easier for a solver than a modulus.
 func wrapped(x string, from, into term.Interval) string {
 	size, lo, hi := into.Count(), numeral(into.Lo), numeral(into.Hi)
-	if !oneTurn(into).Contains(from) {
+	oneTurn := term.Interval{Lo: new(big.Int).Sub(into.Lo, size), Hi: new(big.Int).Add(into.Hi, size)}
+	if !oneTurn.Contains(from) {
 		return call("+", call("mod", call("-", x, lo), size.String()), lo)
 	}
 	result := x
@@ -107,11 +108,6 @@ func wrapped(x string, from, into term.Interval) string {
 		result = call("ite", call("<", x, lo), call("+", x, size.String()), result)
 	}
 	return result
-}
-
-// oneTurn returns the numbers that wrap into values by going round at most once.
-func oneTurn(values term.Interval) term.Interval {
-	return term.Interval{Lo: new(big.Int).Sub(values.Lo, values.Count()), Hi: new(big.Int).Add(values.Hi, values.Count())}
 }
 
 // truncating gives Go's division, which agrees with SMT-LIB's when the dividend is not negative.
