@@ -31,7 +31,10 @@ import (
 
 // A P gives a harness its inputs and takes its obligations. It is valid only
 // during the call of the harness, and on that goroutine.
-type P native.Run
+type P state
+
+// state keeps the driver's type out of the API. Pointers to the two still convert.
+type state native.Run
 
 func (p *P) run() *native.Run { return (*native.Run)(p) }
 
