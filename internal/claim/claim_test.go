@@ -50,6 +50,8 @@ func TestBadClaims(t *testing.T) {
 	for want, texts := range map[string][]string{
 		`x.claim.toml:4: unknown key "false_flag"`: with("false_flags", "false_flag"),
 		`unknown key "cuts.package"`:               with("packages", "package"),
+		`unknown key "False_flags"`:                with("[obligations]", "False_flags = []\n[obligations]"),
+		`unknown key "cuts.Packages"`:              with("packages", "Packages"),
 		"no value for name":                        with(`name = "sorted"`, ""),
 		"rests on nothing":                         with(`ProveSort = ["in_order"]`, ""),
 		"no obligation is listed for ProveSort":    with(`"in_order"`, ""),

@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -16,7 +19,7 @@ import (
 const MaxSize = 1 << 20
 
 // Read decodes the named file into v. A key that v lacks is an error, though
-// the other keys are still stored. Errors give the file and the line.
+// the other keys are still stored. Errors give the file and, if known, the line.
 func Read[T any](fsys fs.FS, name string, v *T) error {
 	f, err := fsys.Open(name)
 	if err != nil {
@@ -43,8 +46,38 @@ func Read[T any](fsys fs.FS, name string, v *T) error {
 		line, _ := syntax.Position()
 		return fmt.Errorf("%s:%d: %w", name, line, err)
 	}
+	var table map[string]any
+	if err == nil {
+		err = toml.Unmarshal(data, &table)
+	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
+	if key := miscased(table, reflect.TypeFor[T]()); key != "" {
+		return fmt.Errorf("%s: unknown key %q: keys are in lower case", name, key)
+	}
 	return nil
+}
+
+// miscased returns a key of table that is no tag of the struct t as it is spelled.
+// The decoder ignores case, so Mutants would silently replace the list under mutants.
+func miscased(table map[string]any, t reflect.Type) string {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Struct {
+		return "" // a map's keys are the writer's own
+	}
+	fields := reflect.VisibleFields(t)
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		i := slices.IndexFunc(fields, func(f reflect.StructField) bool { return f.Tag.Get("toml") == key })
+		if i < 0 {
+			return key
+		}
+		inner, _ := table[key].(map[string]any)
+		if below := miscased(inner, fields[i].Type); below != "" {
+			return key + "." + below
+		}
+	}
+	return ""
 }
