@@ -13,7 +13,7 @@
 // [core.Resolve] says, accepting all gives the text after and accepting nothing
 // the text before; and for up to three cards, a save is planned exactly when every
 // accepting card is current and their spans are disjoint, each text lands in its
-// place, and all other bytes are unchanged. docs/proposals.md gives the lengths.
+// place, and all other bytes are unchanged. docs/claims.md gives the lengths.
 //
 // Only tested: splitting and aligning, ids, the gate's part, and random histories
 // of offers, decisions, resends, outside edits and crashes against a model.

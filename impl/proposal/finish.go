@@ -9,8 +9,8 @@ import (
 )
 
 // Finish ends a decision on the document at addr that a crash cut short, if there
-// is one. The Store does this itself; any other writer that takes a document's
-// lock, as the edit tool does, should call it first.
+// is one. The Store does this itself. The standard edit tool, which takes the same
+// lock, calls Finish before it writes; no other caller needs to.
 //
 // A document still at the decision's old version is saved now, and one at its new
 // version needs only the records. At any other version something that takes no

@@ -16,7 +16,7 @@
 // Only tested: this package, with real traffic on loopback.
 //
 // Assumed: the kernel's sockets keep the contracts of [core.Sockets] and
-// [core.System]. docs/relay.md lists the assumptions.
+// [core.System]. docs/claims.md lists the assumptions.
 package relay
 
 import (

@@ -1,5 +1,5 @@
-// Package relay holds the obligations of the relay's six transitions, at the
-// R2-B geometry. Package relayloop states the same ones for every geometry.
+// Package relay holds the obligations of the relay's six transitions, at one
+// fixed geometry. Package relayloop states the same ones for every geometry.
 package relay
 
 import (
@@ -9,7 +9,7 @@ import (
 	"github.com/checkrelay/checkrelay/prove"
 )
 
-// The R2-B geometry.
+// The fixed geometry: 8 slots with regions of 2,048 bytes.
 const (
 	slots      = 8
 	shift      = 11
@@ -18,14 +18,14 @@ const (
 )
 
 // If the constructor refused, there would be no slot to draw, which violates no_trap.
-func r2bGeometry() core.Geometry {
+func fixedGeometry() core.Geometry {
 	geometry, _ := core.NewGeometry(slots, shift)
 	return geometry
 }
 
-func r2b(p *prove.P) transition.Layout {
+func fixedLayout(p *prove.P) transition.Layout {
 	return transition.Layout{
-		Geometry: r2bGeometry(),
+		Geometry: fixedGeometry(),
 		Buffer:   p.Bytes("buffer", bufferSize, bufferSize),
 		Regions:  func(slot int) model.Regions { return model.RegionsOf(slot, capacity) },
 	}
@@ -33,37 +33,37 @@ func r2b(p *prove.P) transition.Layout {
 
 // ProveForwardRead is the cut forward.read.
 func ProveForwardRead(p *prove.P) {
-	transition.CheckRead(p, r2b(p), false, (*core.Pair).ForwardRead)
+	transition.CheckRead(p, fixedLayout(p), false, (*core.Pair).ForwardRead)
 }
 
 // ProveForwardWrite is the cut forward.write.
 func ProveForwardWrite(p *prove.P) {
-	transition.CheckWrite(p, r2b(p), false, (*core.Pair).ForwardWrite)
+	transition.CheckWrite(p, fixedLayout(p), false, (*core.Pair).ForwardWrite)
 }
 
 // ProveForwardFin is the cut forward.fin.
 func ProveForwardFin(p *prove.P) {
-	transition.CheckFin(p, r2b(p), false, (*core.Pair).ForwardFin)
+	transition.CheckFin(p, fixedLayout(p), false, (*core.Pair).ForwardFin)
 }
 
 // ProveReverseRead is the cut reverse.read.
 func ProveReverseRead(p *prove.P) {
-	transition.CheckRead(p, r2b(p), true, (*core.Pair).ReverseRead)
+	transition.CheckRead(p, fixedLayout(p), true, (*core.Pair).ReverseRead)
 }
 
 // ProveReverseWrite is the cut reverse.write.
 func ProveReverseWrite(p *prove.P) {
-	transition.CheckWrite(p, r2b(p), true, (*core.Pair).ReverseWrite)
+	transition.CheckWrite(p, fixedLayout(p), true, (*core.Pair).ReverseWrite)
 }
 
 // ProveReverseFin is the cut reverse.fin.
 func ProveReverseFin(p *prove.P) {
-	transition.CheckFin(p, r2b(p), true, (*core.Pair).ReverseFin)
+	transition.CheckFin(p, fixedLayout(p), true, (*core.Pair).ReverseFin)
 }
 
 // ProveLayout places any two of the sixteen regions as the real code does.
 func ProveLayout(p *prove.P) {
-	g := r2bGeometry()
+	g := fixedGeometry()
 	a, b := transition.AnyRegion(p, "a", g), transition.AnyRegion(p, "b", g)
 	sixteen := g.Slots() == slots && g.Capacity() == capacity && g.BufferSize() == bufferSize
 	p.Assert("all_sixteen_bounds", sixteen && a.Inside(bufferSize))
