@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
 
 	"github.com/checkrelay/checkrelay/impl/fault"
 	"github.com/checkrelay/checkrelay/impl/internal/pattern"
@@ -28,13 +27,13 @@ func CheckHide(text string) error {
 
 type hideList struct {
 	written  []string
-	patterns pattern.List
+	patterns pattern.Blind
 }
 
 func parseHide(written []string) (hideList, error) {
 	hide := hideList{written: written}
 	for _, text := range written {
-		parsed, err := pattern.Parse(foldCase(text))
+		err := hide.patterns.Add(text)
 		if err == nil && neverMatches(text) {
 			err = errors.New(`can match no path: it has white space at an end, "~/" at its start, "//", "..", a drive letter, or a backslash for a slash`)
 		}
@@ -42,7 +41,6 @@ func parseHide(written []string) (hideList, error) {
 			return hideList{}, fault.New(fault.ConfigInvalid, "read hide patterns", fmt.Sprintf("%q %v", text, err),
 				`write it as in .gitignore, such as "*.pem" or "config/secrets/"`)
 		}
-		hide.patterns = append(hide.patterns, parsed)
 	}
 	return hide, nil
 }
@@ -75,18 +73,8 @@ func (w *Workspace) checkRelative() error {
 // Hides returns the pattern, if any, that hides the slash-separated path or a
 // folder above it. The path need not be a valid address.
 func (w *Workspace) Hides(path string) (pattern string, hidden bool) {
-	path = foldCase(path)
-	for end := 1; end <= len(path); end++ {
-		if end == len(path) || path[end] == '/' {
-			// Any name may be a folder's: hiding must not depend on the disk.
-			if i, hidden := w.hide.patterns.Match(path[:end], true); hidden {
-				return w.hide.written[i], true
-			}
-		}
+	if i, hidden := w.hide.patterns.Closes(path); hidden {
+		return w.hide.written[i], true
 	}
 	return "", false
-}
-
-func foldCase(s string) string {
-	return strings.Map(func(r rune) rune { return unicode.ToLower(unicode.ToUpper(r)) }, s)
 }

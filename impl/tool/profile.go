@@ -2,8 +2,6 @@ package tool
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/checkrelay/checkrelay/impl/fault"
 	"github.com/checkrelay/checkrelay/impl/gate"
@@ -50,43 +48,12 @@ type Profile struct {
 	AuditFields []string
 }
 
-// A Domain is a list of addresses of files and folders, in which "." is the whole
-// workspace. Nil is the whole workspace too, but an empty list holds nothing.
-type Domain []string
-
-// Contains reports whether addr is one of the domain's addresses or below one.
-func (d Domain) Contains(addr gate.Address) bool {
-	return d == nil || slices.ContainsFunc(d, func(root string) bool {
-		return root == "." || root == addr.String() || strings.HasPrefix(addr.String(), root+"/")
-	})
-}
-
-// CheckWrite fails with [fault.OutsideWriteDomain] unless d contains the real address addr.
-func (d Domain) CheckWrite(addr gate.Address) error {
-	if d.Contains(addr) {
-		return nil
-	}
-	return fault.New(fault.OutsideWriteDomain, "write", fmt.Sprintf("%q is outside the write domain %q", addr, []string(d)),
-		"write inside the domain, or ask the workspace's owner to widen it")
-}
-
-func (d Domain) check() error {
-	for _, root := range d {
-		if _, err := gate.Parse(root); err != nil && root != "." {
-			return fmt.Errorf("%q is not an address, such as docs/notes", root)
-		}
-	}
-	return nil
-}
-
-func parseGlobs(globs []string) (pattern.List, error) {
-	var list pattern.List
+func parseGlobs(globs []string) (pattern.Blind, error) {
+	var list pattern.Blind
 	for _, glob := range globs {
-		parsed, err := pattern.Parse(strings.ToLower(glob))
-		if err != nil {
-			return nil, fmt.Errorf("the glob %q %w", glob, err)
+		if err := list.Add(glob); err != nil {
+			return pattern.Blind{}, fmt.Errorf("the glob %q %w", glob, err)
 		}
-		list = append(list, parsed)
 	}
 	return list, nil
 }
@@ -100,7 +67,7 @@ func (r *registered) checkFiles(files []gate.Address, write Domain) error {
 		if !r.Profile.Roots.Contains(addr) {
 			return refuse(fmt.Sprintf("%q is outside this tool's roots %q", addr, []string(r.Profile.Roots)), "work inside them")
 		}
-		if r.deniesGlob(addr) {
+		if _, denied := r.denyGlobs.Closes(addr.String()); denied {
 			return refuse(fmt.Sprintf("%q matches a glob that this tool is denied", addr), "work on another path")
 		}
 		if err := write.CheckWrite(addr); err != nil && r.Risk == Write {
@@ -112,16 +79,4 @@ func (r *registered) checkFiles(files []gate.Address, write Domain) error {
 			"split it into smaller calls")
 	}
 	return nil
-}
-
-func (r *registered) deniesGlob(addr gate.Address) bool {
-	path := strings.ToLower(addr.String())
-	for end := 1; end <= len(path); end++ {
-		if end == len(path) || path[end] == '/' {
-			if _, denied := r.denyGlobs.Match(path[:end], true); denied {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -39,7 +39,7 @@ type registered struct {
 	planned   bool
 	bind      func(args []byte) (planner, error)
 	schema    *jsonschema.Resolved
-	denyGlobs pattern.List
+	denyGlobs pattern.Blind
 }
 
 // Register adds a tool. It fails with [fault.ConfigInvalid] if the name is bad
