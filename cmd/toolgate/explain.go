@@ -38,7 +38,9 @@ func explainCommand(a *app) *cobra.Command {
 		Use:   "explain PATH",
 		Short: "Show what the gate says of a path, and which rule says it",
 		Long:  "Show what the gate says of a path, and which rule says it. The exit status is 1 if the path is refused.",
-		Args:  cobra.ExactArgs(1),
+		Example: `  toolgate explain .env
+  toolgate explain --area payroll --json docs/pay`,
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			warnIfEnclosed(cmd)
 			workspace, err := toolbox.OpenWorkspace(a.root, area)

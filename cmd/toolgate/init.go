@@ -14,7 +14,9 @@ func initCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Write a commented policy to .toolgate/policy.toml",
-		Args:  cobra.NoArgs,
+		Example: `  toolgate init
+  toolgate init --print`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if printOnly {
 				_, err := io.WriteString(cmd.OutOrStdout(), toolbox.PolicyTemplate())

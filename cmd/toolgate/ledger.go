@@ -19,6 +19,8 @@ func ledgerCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "ledger",
 		Short: "Verify, read and recover the record of what happened",
+		Example: `  toolgate ledger verify
+  toolgate ledger log --last 20`,
 		Long: "Verify, read and recover the record of what happened.\n\n" +
 			"DIR is a folder of ledger-*.jsonl files; by default, the workspace's .toolgate/ledger.",
 	}
@@ -61,7 +63,9 @@ func ledgerVerifyCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify [DIR]",
 		Short: "Check every line and the chain, changing nothing",
-		Args:  cobra.MaximumNArgs(1),
+		Example: `  toolgate ledger verify
+  toolgate ledger verify --head "$(cat ~/project.head)"`,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			heads := make([]ledger.Head, len(headTexts))
 			for i, text := range headTexts {
@@ -118,9 +122,10 @@ func callSeqs(calls []ledger.Call) []uint64 {
 
 func ledgerHeadCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "head [DIR]",
-		Short: "Verify, and print SEQ:HASH of the last line to keep elsewhere",
-		Args:  cobra.MaximumNArgs(1),
+		Use:     "head [DIR]",
+		Short:   "Verify, and print SEQ:HASH of the last line to keep elsewhere",
+		Example: "  toolgate ledger head > ~/project.head",
+		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir, report, err := a.auditLedger(args)
 			if err != nil {
@@ -141,8 +146,9 @@ type ledgerRecovery struct {
 
 func ledgerResumeCommand(a *app) *cobra.Command {
 	return &cobra.Command{
-		Use:   "resume [DIR]",
-		Short: "After a crash, repair a torn tail and close the calls that have no result",
+		Use:     "resume [DIR]",
+		Short:   "After a crash, repair a torn tail and close the calls that have no result",
+		Example: "  toolgate ledger resume --root ~/project",
 		Long: "Verify the whole ledger, set a torn tail aside, and close each call of a dead run as\n" +
 			"E_TOOL_OUTCOME_UNKNOWN. Nothing is run again, and living runs are left alone.",
 		Args: cobra.MaximumNArgs(1),

@@ -27,6 +27,8 @@ func ledgerLogCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "log [DIR]",
 		Short: "Verify, and print the records, oldest first",
+		Example: `  toolgate ledger log --last 20
+  toolgate ledger log --tool edit --json`,
 		Long: "Verify, and print the records of known kinds, oldest first: seq, time, the end of the run's id,\n" +
 			"who, kind, and the start of the data. With --json, each whole record is a line of JSON.",
 		Args: cobra.MaximumNArgs(1),

@@ -33,13 +33,20 @@ type app struct {
 
 func main() {
 	a := new(app)
+	os.Exit(cli.Execute(context.Background(), rootCommand(a), a.report))
+}
+
+func rootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "toolgate",
 		Short: "Gated, recorded access to a workspace for AI agents",
+		Example: `  toolgate init
+  toolgate serve --root ~/project
+  toolgate review --root ~/project`,
 	}
 	root.PersistentFlags().StringVar(&a.root, "root", ".", "use `DIR` as the workspace")
 	for _, subcommand := range subcommands {
 		root.AddCommand(subcommand(a))
 	}
-	os.Exit(cli.Execute(context.Background(), root, a.report))
+	return root
 }

@@ -24,21 +24,27 @@ const (
 
 func proposalsCommand(a *app) *cobra.Command {
 	var options toolbox.Options
-	cmd := &cobra.Command{Use: "proposals", Short: "List and decide the changes that agents have proposed"}
+	cmd := &cobra.Command{
+		Use:   "proposals",
+		Short: "List and decide the changes that agents have proposed",
+		Example: `  toolgate proposals list
+  toolgate proposals accept 5f0c2e9a41b7`,
+	}
 	a.jsonFlag(cmd)
 	cmd.PersistentFlags().StringVar(&options.Area, "area", "", "treat the area `NAME` as your own, and so open")
-	add := func(use, short string, args cobra.PositionalArgs, run func(*cobra.Command, *proposal.Store, []string) error) {
-		cmd.AddCommand(&cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
+	add := func(use, short, example string, args cobra.PositionalArgs, run func(*cobra.Command, *proposal.Store, []string) error) {
+		cmd.AddCommand(&cobra.Command{Use: use, Short: short, Example: "  toolgate proposals " + example, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withWaiting(cmd, options, func(box *toolbox.Box) error { return run(cmd, box.Proposals, args) })
 		}})
 	}
-	add("list [DOC]", "List every open card, or show those of one document", cobra.MaximumNArgs(1), a.listProposals)
-	add("decide JSON", `Decide cards slice by slice, as one save; "-" reads the request from standard input`, cobra.ExactArgs(1), a.decideProposals)
-	add("accept ID...", "Accept whole cards of one document, as one save", cobra.MinimumNArgs(1),
+	add("list [DOC]", "List every open card, or show those of one document", "list notes.md", cobra.MaximumNArgs(1), a.listProposals)
+	add("decide JSON", `Decide cards slice by slice, as one save; "-" reads the request from standard input`,
+		"decide - < decision.json", cobra.ExactArgs(1), a.decideProposals)
+	add("accept ID...", "Accept whole cards of one document, as one save", "accept 5f0c2e9a41b7", cobra.MinimumNArgs(1),
 		func(cmd *cobra.Command, store *proposal.Store, ids []string) error {
 			return a.decideWholeCards(cmd, store, ids, true)
 		})
-	add("reject ID...", "Reject whole cards of one document", cobra.MinimumNArgs(1),
+	add("reject ID...", "Reject whole cards of one document", "reject 5f0c2e9a41b7", cobra.MinimumNArgs(1),
 		func(cmd *cobra.Command, store *proposal.Store, ids []string) error {
 			return a.decideWholeCards(cmd, store, ids, false)
 		})

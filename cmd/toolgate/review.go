@@ -26,6 +26,8 @@ func reviewCommand(a *app) *cobra.Command {
 
 The page is on loopback only. Whoever has the printed URL can decide in your
 name until the command ends, so keep it from the agent.`,
+		Example: `  toolgate review --root ~/project
+  toolgate review --listen 127.0.0.1:7070`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)

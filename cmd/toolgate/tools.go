@@ -77,6 +77,8 @@ func serveCommand(a *app) *cobra.Command {
 		Long: `Serve the tools over MCP on standard input and output. Add it to a host's list of servers as:
 
   {"mcpServers": {"toolgate": {"command": "toolgate", "args": ["serve", "--root", "/path/to/project"]}}}`,
+		Example: `  toolgate serve --root ~/project
+  toolgate serve --root ~/project --allow write --allow-command make`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withPipeline(cmd, &flags, func(ctx context.Context, pipeline *tool.Pipeline) error {
