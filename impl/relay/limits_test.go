@@ -157,6 +157,8 @@ func TestBadConfig(t *testing.T) {
 		{func(c *Config) { c.ConnectTimeout = 0 }, fault.ConfigInvalid, "connect timeout"},
 		{func(c *Config) { c.IdleTimeout = -1 }, fault.ConfigInvalid, "idle timeout"},
 		{func(c *Config) { c.Listen = "8080" }, fault.ConfigInvalid, "HOST:PORT"},
+		{func(c *Config) { c.Listen = "127.0.0.1:65536" }, fault.ConfigInvalid, "0 for any free one"},
+		{func(c *Config) { c.Listen = "127.0.0.1:" }, fault.ConfigInvalid, "0 for any free one"},
 		{func(c *Config) { c.To = "::1:80" }, fault.ConfigInvalid, "[::1]:8080"},
 		{func(c *Config) { c.To = "127.0.0.1:0" }, fault.ConfigInvalid, "1 to 65535"},
 		{func(c *Config) { c.To = "127.0.0.1:65536" }, fault.ConfigInvalid, "1 to 65535"},

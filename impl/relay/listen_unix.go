@@ -61,8 +61,13 @@ func listen(ctx context.Context, config Config, upstreams []netip.AddrPort, newP
 }
 
 func bind(ctx context.Context, address string, upstreams []netip.AddrPort) (*net.TCPListener, error) {
-	if _, _, err := net.SplitHostPort(address); err != nil {
+	_, service, err := net.SplitHostPort(address)
+	if err != nil {
 		return nil, badAddress("listening", address)
+	}
+	// No port is more likely an unset variable than a wish for any.
+	if _, err := net.DefaultResolver.LookupPort(ctx, "tcp", service); err != nil || service == "" {
+		return nil, invalid("the listening port is "+strconv.Quote(service), "give a port from 1 to 65535, or 0 for any free one")
 	}
 	var config net.ListenConfig
 	config.SetMultipathTCP(false) // the socket contract is tested for plain TCP
