@@ -30,7 +30,7 @@ func (w *world) checkInvariant() {
 	fixed := t.Geometry == w.before.Geometry && t.Timeouts == w.before.Timeouts &&
 		len(t.Slots) == t.Geometry.Slots() && sameMemory(t.Buffer, w.buffer)
 	w.p.Assert("table_invariant", !table.broken && fixed)
-	w.p.Assert("slot_invariant", !slots.broken && pairwise(t, &w.touched, &w.other))
+	w.p.Assert("slot_invariant", !slots.broken && pairwise(t, &w.touched, &w.other) && w.touched.slot == drawn(w.touched.slot))
 }
 
 func sameMemory(a, b []byte) bool { return len(a) == len(b) && &a[0] == &b[0] }

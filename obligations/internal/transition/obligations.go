@@ -53,7 +53,7 @@ func (s *step) check(returned int) {
 	after, capacity := Modelled(s.pair), s.regions.Capacity
 	p.Assert("state_and_count_binding",
 		after == s.cut.Next(s.before, capacity, result) && after.Alive == s.before.Alive &&
-			s.cut.Direction(after).Valid(capacity) && returned == result.Count)
+			s.cut.Direction(after).Valid(capacity) && returned == result.Count && s.pair == Drawn(s.pair))
 	p.AssertSame("byte_conservation", s.mock.Stream.R, s.mock.Stream.W.Append(s.queueAfter()))
 	s.checkFrames()
 	s.checkHistories()

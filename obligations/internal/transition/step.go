@@ -97,3 +97,16 @@ func Modelled(p core.Pair) model.Pair {
 		Forward: model.Direction(p.Forward), Reverse: model.Direction(p.Reverse),
 	}
 }
+
+// Drawn returns p with only the fields that the harnesses draw. Any other starts
+// every proof at zero, so the proofs hold only if it stays there.
+func Drawn(p core.Pair) core.Pair {
+	direction := func(d core.Direction) core.Direction {
+		return core.Direction{Head: d.Head, Tail: d.Tail, EOF: d.EOF, FIN: d.FIN}
+	}
+	return core.Pair{
+		Client: p.Client, Upstream: p.Upstream,
+		Connected: p.Connected, Alive: p.Alive,
+		Forward: direction(p.Forward), Reverse: direction(p.Reverse),
+	}
+}
