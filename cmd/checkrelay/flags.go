@@ -38,7 +38,13 @@ func (s *selection) open(cmd *cobra.Command, patterns []string) (*checkout.Check
 		patterns = []string{"./..."}
 	}
 	c, err := checkout.Open(cmd.Context(), load.Config{Tags: s.tags}, patterns...)
-	return c, run, err
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, warning := range c.Warnings {
+		advise(cmd, "warning: %s", warning)
+	}
+	return c, run, nil
 }
 
 func (s *selection) completeHarnesses(cmd *cobra.Command, args []string, _ string) ([]cobra.Completion, cobra.ShellCompDirective) {

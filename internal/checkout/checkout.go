@@ -26,6 +26,7 @@ type Checkout struct {
 	GoVersion string
 	Packages  map[string]string // import paths, by folder
 	Harnesses []Harness
+	Warnings  []string
 
 	workspace *load.Workspace
 }
@@ -72,6 +73,10 @@ func Open(ctx context.Context, config load.Config, patterns ...string) (*Checkou
 			return nil, fmt.Errorf("%s:%d: %s is declared both in the package and in its external tests", c.Relative(h.File), h.Line, h.Name)
 		}
 		c.Harnesses = append(c.Harnesses, Harness{id, c.Relative(h.Dir), c.Relative(h.File), h.Line, h})
+	}
+	for _, h := range w.NearMisses {
+		c.Warnings = append(c.Warnings, fmt.Sprintf(
+			"%s:%d: %s is not checked: a harness is func %[3]s(p *prove.P), with no other parameter and no result", c.Relative(h.File), h.Line, h.Name))
 	}
 	return c, nil
 }

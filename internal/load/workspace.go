@@ -45,6 +45,7 @@ type Package struct {
 // A Workspace is a set of packages with all that they import. It is safe for concurrent use.
 type Workspace struct {
 	Harnesses               []Harness // sorted by package and name
+	NearMisses              []Harness // named like one in a file that imports prove, but with another signature
 	Packages                []Package // all that the patterns matched, sorted
 	GOOS, GOARCH, GoVersion string
 	Tags                    []string
@@ -131,6 +132,12 @@ func list(ctx context.Context, cfg Config, patterns []string) ([]*packages.Packa
 	}
 	if len(listed) == 0 {
 		return nil, fmt.Errorf("no Go package matches %s", strings.Join(patterns, " "))
+	}
+	// A pattern that leads nowhere comes back as a package with an error and no folder.
+	for _, pkg := range listed {
+		if pkg.Dir == "" && len(pkg.Errors) > 0 {
+			return nil, fmt.Errorf("no Go package matches %s: %s", pkg.ID, pkg.Errors[0].Msg)
+		}
 	}
 	var messages []string
 	for pkg := range packages.Postorder(listed) {
