@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/checkrelay/checkrelay/internal/ir"
 	"github.com/checkrelay/checkrelay/internal/verdict"
@@ -57,6 +58,14 @@ const (
 
 var gravity = []Standing{Holds, Filtered, Unproved, Breached, Stale}
 
+const leftOut = " was left out of this run"
+
+// Faults returns the reasons but for those that only name what the run left out, which it counts.
+func (c *Claim) Faults() (faults []string, omitted int) {
+	faults = slices.DeleteFunc(slices.Clone(c.Reasons), func(reason string) bool { return strings.HasSuffix(reason, leftOut) })
+	return faults, len(c.Reasons) - len(faults)
+}
+
 func (c *Claim) fault(standing Standing, format string, args ...any) {
 	if slices.Index(gravity, standing) > slices.Index(gravity, c.Standing) {
 		c.Standing = standing
@@ -76,7 +85,7 @@ func (c *Claim) judge(r *Report) {
 	for _, name := range c.Mutants {
 		switch m := r.Mutant(name); {
 		case m == nil && slices.Contains(r.Skipped.Mutants, name):
-			c.fault(Filtered, "mutant %s was left out of this run", name)
+			c.fault(Filtered, "mutant %s"+leftOut, name)
 		case m == nil:
 			c.fault(Stale, "there is no mutant %s", name)
 		case m.Status != Killed:
@@ -100,7 +109,7 @@ func (c *Claim) judge(r *Report) {
 func (c *Claim) judgeHarness(r *Report, id HarnessID) {
 	if r.Harness(id) == nil {
 		if slices.Contains(r.Skipped.Harnesses, id) {
-			c.fault(Filtered, "harness %s was left out of this run", id.Harness)
+			c.fault(Filtered, "harness %s"+leftOut, id.Harness)
 		} else {
 			c.fault(Stale, "there is no harness %s", id.Harness)
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/checkrelay/checkrelay/internal/bundle"
+	"github.com/checkrelay/checkrelay/internal/mutate"
 	"github.com/checkrelay/checkrelay/internal/visible"
 	"github.com/checkrelay/checkrelay/internal/witness"
 	"github.com/checkrelay/checkrelay/replay"
@@ -14,8 +15,9 @@ import (
 
 // The most that is shown of one run. The bundle has the rest.
 const (
-	shownInputs = 40
+	shownInputs = 100
 	shownSteps  = 24
+	shownLines  = 60
 )
 
 // Counterexample prints where a witness violates or meets an obligation, its
@@ -80,11 +82,20 @@ func (p Printer) way(trace []replay.Step, source sourceLines) {
 	if len(steps) == 0 {
 		return
 	}
-	if len(steps) > shownSteps {
-		p.row("", "  the way there, its last %d steps:", shownSteps)
-		steps = steps[len(steps)-shownSteps:]
-	} else {
+	// A harness that compares with a model can end in many steps of its own.
+	end, lines := last(steps, shownSteps), distinct(source.underTest(steps))
+	switch {
+	case len(end) == len(steps):
 		p.row("", "  the way there:")
+	case len(lines) == 0 || 2*len(source.underTest(end)) >= len(end):
+		p.row("", "  the way there, its last %d steps:", shownSteps)
+		steps = end
+	case len(lines) > shownLines:
+		p.row("", "  the way through the code under test, its last %d lines, each once:", shownLines)
+		steps = last(lines, shownLines)
+	default:
+		p.row("", "  the way through the code under test, each line once:")
+		steps = lines
 	}
 	places, widest, shallowest := make([]string, len(steps)), 0, steps[0].Depth
 	for i, step := range steps {
@@ -95,6 +106,19 @@ func (p Printer) way(trace []replay.Step, source sourceLines) {
 		indent := strings.Repeat("  ", min(max(step.Depth-shallowest, 0), 8))
 		p.row("", "    %-*s  %s%s", widest, places[i], indent, source.at(step.File, step.Line))
 	}
+}
+
+func last(steps []replay.Step, n int) []replay.Step { return steps[max(len(steps)-n, 0):] }
+
+// distinct keeps the first step on each line.
+func distinct(steps []replay.Step) []replay.Step {
+	seen := map[replay.Step]bool{}
+	return slices.DeleteFunc(steps, func(step replay.Step) bool {
+		line := replay.Step{File: step.File, Line: step.Line}
+		again := seen[line]
+		seen[line] = true
+		return again
+	})
 }
 
 // where shortens a "file:line" of the module to a path from its root.
@@ -117,6 +141,22 @@ type sourceLines struct {
 	Printer
 	mutant *bundle.Mutant
 	lines  map[string][]string
+}
+
+// underTest returns the steps in the code that mutate would change: not in harnesses, mocks or models.
+func (s sourceLines) underTest(steps []replay.Step) (kept []replay.Step) {
+	tested := map[string]bool{}
+	for _, step := range steps {
+		if _, known := tested[step.File]; !known {
+			source := s.Report.Sources[step.File]
+			text, _ := s.Files.ReadFile(source.File)
+			tested[step.File] = source.Path != "" && mutate.Scope{}.Includes(source.Path, text)
+		}
+		if tested[step.File] {
+			kept = append(kept, step)
+		}
+	}
+	return kept
 }
 
 func (s sourceLines) at(file string, line int) string {

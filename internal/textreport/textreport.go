@@ -195,8 +195,12 @@ func (p Printer) claims() {
 			p.row("false", "%s: this run left out %d of the harnesses and mutants that it names", c.Name, len(c.Reasons))
 		default:
 			p.row("FALSE", "%s (%s)", c.Name, c.Path)
-			for _, reason := range c.Reasons {
+			faults, omitted := c.Faults()
+			for _, reason := range faults {
 				p.row("", "  %s", p.localise(reason))
+			}
+			if omitted > 0 {
+				p.row("", "  this run also left out %d of the harnesses and mutants that it names", omitted)
 			}
 		}
 	}
