@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/checkrelay/checkrelay/internal/bundle"
+	"github.com/checkrelay/checkrelay/internal/cut"
 	"github.com/checkrelay/checkrelay/internal/htmlreport"
 	"github.com/checkrelay/checkrelay/internal/ir"
 	"github.com/checkrelay/checkrelay/internal/mutant"
@@ -42,6 +43,9 @@ func (a *auditor) verdicts(context.Context) ([]string, error) {
 		if err := a.checkDiff(m); err != nil {
 			a.problem("mutant %s: %v", m.Name, err)
 		}
+	}
+	for _, c := range r.ClaimDetails {
+		a.cuts(c)
 	}
 	a.conclusions()
 	a.index()
@@ -114,6 +118,24 @@ func (a *auditor) checkDiff(m bundle.Mutant) error {
 		return fmt.Errorf("%s does not lead from %s to %s", m.Diff, source.File, m.Source)
 	}
 	return nil
+}
+
+// cuts checks that a claim with no breach has no cut whose own file shows one.
+func (a *auditor) cuts(c bundle.Claim) {
+	if c.Cuts == nil || len(c.Breaches) > 0 {
+		return
+	}
+	for name, file := range c.CutFiles {
+		found, err := bundle.ReadJSON[cut.Cut](a.folder, file)
+		switch {
+		case err != nil:
+			a.problem("claim %s: %v", c.Name, err)
+		case found.Name != name || found.Function != c.Cuts.Functions[name]:
+			a.problem("claim %s: %s is not about the cut %s", c.Name, file, name)
+		case !found.LoopFree || found.MaxIOCalls > 1:
+			a.problem("claim %s records no breach, but %s shows a loop or a second I/O call", c.Name, file)
+		}
+	}
 }
 
 func (a *auditor) conclusions() {
