@@ -82,6 +82,7 @@ func (g Gate) Admit(asked string) (Address, error) {
 type Landing struct {
 	address Address
 	present bool
+	by      *Gate // that of the Workspace that judged it, if one did
 }
 
 // Address returns the real address, which had no link in it when it was judged.
@@ -114,7 +115,7 @@ func (g Gate) Land(addr Address) (Landing, error) {
 	if found.Presence == Broken {
 		return Landing{}, unresolved(addr.path, found)
 	}
-	return Landing{landed, found.Presence == Present}, nil
+	return Landing{address: landed, present: found.Presence == Present}, nil
 }
 
 // Kind says what a tree walk does with an entry.

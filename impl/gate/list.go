@@ -68,5 +68,5 @@ func (w *Workspace) entry(folder Address, name string, mode fs.FileMode) (entry 
 		landing, _ := w.Land(addr)
 		return Entry{Name: name, Landing: landing}, landing.present
 	}
-	return Entry{Name: name, Kind: kind, Landing: Landing{landed, true}}, true
+	return Entry{Name: name, Kind: kind, Landing: Landing{landed, true, &w.Gate}}, true
 }

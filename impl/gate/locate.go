@@ -35,7 +35,18 @@ func (w *Workspace) Locate(asked string) (Landing, error) {
 	if err != nil {
 		return Landing{}, err
 	}
-	return g.Land(addr)
+	return w.own(g.Land(addr))
+}
+
+// Land is [Gate.Land] under the workspace's rules.
+func (w *Workspace) Land(addr Address) (Landing, error) { return w.own(w.Gate.Land(addr)) }
+
+// own marks a landing as judged by w, which need not judge it again to open it.
+func (w *Workspace) own(at Landing, err error) (Landing, error) {
+	if err == nil {
+		at.by = &w.Gate
+	}
+	return at, err
 }
 
 // tidy returns asked as a relative path, which is "." for the root.

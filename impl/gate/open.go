@@ -16,6 +16,8 @@ import (
 // [fault.GateDenied]. What was absent is [fault.PathNotFound]. A pipe, a socket
 // or a device is refused at once with [fault.InvalidArgs]. So is a folder, whose
 // entries come from [Workspace.List]; that error also matches [ErrFolder].
+//
+// Open and List judge a Landing again if another Workspace or Gate made it.
 func (w *Workspace) Open(at Landing) (*os.File, fs.FileInfo, error) {
 	file, info, err := w.open(at)
 	if err == nil && info.IsDir() {
@@ -29,6 +31,11 @@ func (w *Workspace) Open(at Landing) (*os.File, fs.FileInfo, error) {
 var ErrFolder = errors.New("it is a folder")
 
 func (w *Workspace) open(at Landing) (*os.File, fs.FileInfo, error) {
+	if at.by != &w.Gate {
+		if _, err := w.Judge(at.address); err != nil {
+			return nil, nil, err
+		}
+	}
 	if !at.present {
 		return nil, nil, openFailure(at.address, fs.ErrNotExist)
 	}

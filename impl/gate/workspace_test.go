@@ -149,6 +149,33 @@ func TestOpenHoldsToWhatWasJudged(t *testing.T) {
 	wantFault(t, err, fault.GateDenied, "changed")
 }
 
+func TestALandingIsJudgedByTheWorkspaceThatOpensIt(t *testing.T) {
+	root := testtree.Make(t, ".env", "notes", closedHR, "hr/pay")
+	lax, strict := open(t, root, gate.Options{Area: "hr", Hide: []string{}}), open(t, root, gate.Options{})
+	landing := func(path string) gate.Landing {
+		at, err := lax.Locate(path)
+		must(t, err)
+		return at
+	}
+	listed, err := lax.List(landing("hr"))
+	must(t, err)
+	for _, at := range []gate.Landing{landing(".env"), landing("hr/pay"), listed[0].Landing} {
+		file, _, err := lax.Open(at)
+		must(t, err)
+		file.Close()
+		_, _, err = strict.Open(at)
+		wantFault(t, err, fault.GateDenied, "confidential")
+	}
+	_, err = strict.List(landing("hr"))
+	wantFault(t, err, fault.GateDenied, "confidential")
+	_, _, err = strict.Open(landing("hr/absent"))
+	wantFault(t, err, fault.GateDenied, "confidential")
+
+	file, _, err := strict.Open(landing("notes"))
+	must(t, err)
+	file.Close()
+}
+
 func TestFS(t *testing.T) {
 	fsys := open(t, testtree.Make(t, "a = 1", "d/b = 22", "d/same => ../a", "d/up => ..", "d/pay => ../hr/pay", "d/gone => nowhere",
 		".env", ".git/config", closedHR, "hr/pay"), gate.Options{}).FS()
