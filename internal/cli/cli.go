@@ -38,6 +38,8 @@ func Usagef(format string, args ...any) error {
 func Execute(ctx context.Context, root *cobra.Command, report func(*cobra.Command, error, Status)) int {
 	root.Version = Version()
 	root.SilenceErrors, root.SilenceUsage = true, true
+	// Cobra would add it later, too late for prepare.
+	root.InitDefaultCompletionCmd()
 	started := false
 	prepare(root, &started)
 
