@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"go/format"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,10 +25,13 @@ var (
 
 const batchSize = 250
 
+// declined matches the only good reasons to have no verdict on a generated program.
+var declined = regexp.MustCompile(`timed out|gave up|the order of evaluation|the capacity that Go chose matters`)
+
 // A finding is what came of one program.
 type finding struct {
-	faults   []string
-	timedOut bool // a query got no answer, which is no disagreement, and no agreement either
+	faults     []string
+	unanswered bool // the checker declined, which is no disagreement, and no agreement either
 }
 
 func (f *finding) addf(format string, args ...any) {
@@ -46,16 +50,16 @@ func comparePrograms(t *testing.T, solver *smt.Solver) {
 		}
 		t.Run(fmt.Sprintf("seeds %d to %d", first, first+len(programs)-1), func(t *testing.T) {
 			t.Parallel()
-			var timedOut []int
+			var unanswered []int
 			for i, found := range compare(t, solver, programs) {
 				if found.faults != nil {
 					report(t, solver, first+i, programs[i], found)
-				} else if found.timedOut {
-					timedOut = append(timedOut, first+i)
+				} else if found.unanswered {
+					unanswered = append(unanswered, first+i)
 				}
 			}
-			t.Logf("%d programs; the solver timed out on %d: %v", len(programs), len(timedOut), timedOut)
-			if 10*len(timedOut) > len(programs) {
+			t.Logf("%d programs; the checker gave no answer on %d: %v", len(programs), len(unanswered), unanswered)
+			if 10*len(unanswered) > len(programs) {
 				t.Error("too many programs were not compared; raise -patience")
 			}
 		})
@@ -89,7 +93,9 @@ func compare(t *testing.T, solver *smt.Solver, programs []randprog.Program) []fi
 		interpret := interpreter(t, irJSON, harnessName(i))
 		for n, c := range p.Cases {
 			outcome := interpret(inputsOf(p, c, expected[i][n]))
-			if outcome.End != replay.Finished || !p.Open && len(outcome.Noted) == 0 {
+			if outcome.End == replay.Unsupported && declined.MatchString(outcome.Reason) {
+				findings[i].unanswered = true
+			} else if outcome.End != replay.Finished || !p.Open && len(outcome.Noted) == 0 {
 				findings[i].addf("the interpreter disagrees on case %d: %s %s", n, outcome.End, outcome.Reason)
 			}
 		}
@@ -97,13 +103,13 @@ func compare(t *testing.T, solver *smt.Solver, programs []randprog.Program) []fi
 			continue
 		}
 		rows := verify.Harness(t.Context(), irJSON, verify.Options{Solver: solver, Timeout: *patience, Budget: 60 * *patience}).Rows
-		if len(rows) < 4 {
+		if len(rows) < 4 && rows[0].Status != verdict.Unknown {
 			findings[i].addf("there are only %d verdicts", len(rows))
 		}
 		for _, row := range rows {
 			switch {
-			case row.Status == verdict.Unknown && strings.Contains(row.Reason, "timed out"):
-				findings[i].timedOut = true
+			case row.Status == verdict.Unknown && declined.MatchString(row.Reason):
+				findings[i].unanswered = true
 			case row.Status != verdict.Proved && row.Status != verdict.Covered:
 				findings[i].addf("%s is %s: %s", row.Name, row.Status, row.Reason)
 			case row.Name == "free" && !p.Open:

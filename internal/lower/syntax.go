@@ -11,8 +11,8 @@ import (
 
 // A syntax holds what a function's source says and go/ssa no longer does.
 type syntax struct {
-	colons       map[token.Pos]bool // of the entries of literals
-	laterTargets []ast.Expr         // those of assignments, but for the first of each
+	colons     map[token.Pos]bool // of the entries of literals
+	laterParts []ast.Expr         // the targets and values of assignments, but for the first of each
 }
 
 func syntaxOf(fn *ssa.Function) syntax {
@@ -24,10 +24,16 @@ func syntaxOf(fn *ssa.Function) syntax {
 		switch node := node.(type) {
 		case *ast.KeyValueExpr:
 			s.colons[node.Colon] = true
+		case *ast.ReturnStmt:
+			// Where there is a defer, the compiler has all the values before it sets a result.
+			if len(node.Results) > 1 && fn.Recover == nil && fn.Signature.Results().Len() > 1 && fn.Signature.Results().At(0).Name() != "" {
+				s.laterParts = append(s.laterParts, node.Results[1:]...)
+			}
 		case *ast.AssignStmt:
+			s.laterParts = append(s.laterParts, node.Rhs[1:]...)
 			for _, target := range node.Lhs[1:] {
 				if !isName(target) {
-					s.laterTargets = append(s.laterTargets, target)
+					s.laterParts = append(s.laterParts, target)
 				}
 			}
 		}
@@ -42,7 +48,8 @@ func isName(expr ast.Expr) bool {
 
 // mayFollowStore reports whether the compiler may carry out part of an assignment
 // before v panics, which go/ssa does after. It inserts k before the shift in
-// m[k] <<= n, and sets x before it looks at p in x, p.a[0] = 1, 2.
+// m[k] <<= n, and sets x before it looks at p in x, p.a[0] = 1, 2 and before it
+// divides in x, y = 1, 2/n.
 func (s syntax) mayFollowStore(v ssa.Value) bool {
 	if operation, ok := v.(*ssa.BinOp); ok && (operation.Op == token.SHL || operation.Op == token.SHR) {
 		if slices.ContainsFunc(*v.Referrers(), func(user ssa.Instruction) bool { _, ok := user.(*ssa.MapUpdate); return ok }) {
@@ -52,7 +59,7 @@ func (s syntax) mayFollowStore(v ssa.Value) bool {
 	storesThere := func(user ssa.Instruction) bool { store, ok := user.(*ssa.Store); return ok && store.Addr == v }
 	pos := readPos(v)
 	return !slices.ContainsFunc(*v.Referrers(), storesThere) && // the last step is made in its turn
-		slices.ContainsFunc(s.laterTargets, func(target ast.Expr) bool { return target.Pos() <= pos && pos < target.End() })
+		slices.ContainsFunc(s.laterParts, func(part ast.Expr) bool { return part.Pos() <= pos && pos < part.End() })
 }
 
 // checkLoopTargets refuses the body of "for i, a[i] = range f". Go finds both targets before

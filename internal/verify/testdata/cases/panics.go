@@ -69,3 +69,29 @@ func ProveComparingIncomparables(p *prove.P) {
 func ProveFormattedTextIsNotGuessed(p *prove.P) {
 	p.Assert("not_seven", fmt.Sprintf("%d", p.Int("n", 0, 9)) != "7")
 }
+
+// Compiled Go sets x before it divides, though the language says that it does not.
+// want * unknown the order of evaluation
+func ProveAssignmentCutShortByAPanic(p *prove.P) {
+	x, y, n := 0, 0, p.Int("n", 0, 1)
+	func() {
+		defer func() { _ = recover() }()
+		x, y = 1, 2/n
+	}()
+	p.Assert("both_or_neither", 2*x == y)
+}
+
+// want * unknown the order of evaluation
+func ProveReturnCutShortByAPanic(p *prove.P) {
+	var first *int
+	pair := func(n int) (x, y int) {
+		first = &x
+		return 1, 2 / n
+	}
+	n := p.Int("n", 0, 1)
+	func() {
+		defer func() { _ = recover() }()
+		pair(n)
+	}()
+	p.Assert("set_only_on_success", *first == n)
+}
