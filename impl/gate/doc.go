@@ -14,8 +14,8 @@
 // For any rules and any disk, the decisions of [Gate] never panic and agree with
 // an independent model. That is proved for strings of up to 16 bytes in [Parse],
 // [IsReserved], [Gate.Judge] and [Gate.Admit]; in [Gate.Land], for addresses of
-// up to 3 bytes with link targets of up to 4, and for one link with a target of
-// up to 9. docs/claims.md has all the bounds. Longer paths, and all of
+// up to 3 bytes with link targets of up to 5, and for one link with a target of
+// up to 14. docs/claims.md has all the bounds. Longer paths, and all of
 // [Workspace], are only tested: on random trees, and while links are swapped.
 //
 // The gate judges names. It does not see through hard links or bind mounts, and

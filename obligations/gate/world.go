@@ -14,11 +14,11 @@ import (
 // The bounds of the proofs, in bytes.
 const (
 	maxName    = 16 // a string given to the grammar, the reserved test, Judge or Admit
-	maxPath    = 6  // a path given to RealLocation or Within
+	maxPath    = 8  // a path given to RealLocation or Within
 	maxAddress = 3  // an address given to Land or Walked
-	maxTarget  = 4  // what an ancestor resolves to
+	maxTarget  = 5  // what an ancestor resolves to
 	// maxLinkTarget is what the link resolves to in ProveLandPresent.
-	maxLinkTarget = len(root + "/a/.git")
+	maxLinkTarget = len(root + "/a/.toolgate")
 )
 
 // root is the workspace's real path in the proofs of Land and Walked.
