@@ -39,16 +39,24 @@ func (w *Workspace) open(at Landing) (*os.File, fs.FileInfo, error) {
 	if !at.present {
 		return nil, nil, openFailure(at.address, fs.ErrNotExist)
 	}
-	file, info, err := w.tree.Open(cmp.Or(at.address.path, "."))
-	if err != nil {
-		return nil, nil, openFailure(at.address, err)
-	}
-	if err := w.StillJudged(at, info); err != nil {
+	for attempt := 1; ; attempt++ {
+		file, info, err := w.tree.Open(cmp.Or(at.address.path, "."))
+		if err != nil {
+			return nil, nil, openFailure(at.address, err)
+		}
+		if err = w.StillJudged(at, info); err == nil {
+			return file, info, nil
+		}
 		file.Close()
-		return nil, nil, err
+		if attempt == openAttempts {
+			return nil, nil, err
+		}
 	}
-	return file, info, nil
 }
+
+// openAttempts lets a reader outlast atomic saves, which put another file at the same
+// path just as a swap does. Every attempt is checked in full.
+const openAttempts = 32
 
 // StillJudged fails with [fault.GateDenied] unless the judged path still
 // resolves to itself, and the file there is the one that opened describes.
